@@ -1,0 +1,3 @@
+//! Runs folders of conformance cases.
+
+fn main() {}

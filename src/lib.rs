@@ -1,0 +1,1 @@
+//! Tells whether a rulebook for AI agents or robots is safe to release.
