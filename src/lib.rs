@@ -1,1 +1,3 @@
 //! Tells whether a rulebook for AI agents or robots is safe to release.
+
+pub mod json;
