@@ -1,3 +1,6 @@
 //! Tells whether a rulebook for AI agents or robots is safe to release.
 
+pub mod document;
 pub mod json;
+#[cfg(feature = "report")]
+pub mod report;

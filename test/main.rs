@@ -1,1 +1,7 @@
 //! Tests through the binary and the public API.
+
+// Tells clippy that helpers here are test code too.
+#![cfg(test)]
+
+mod documents;
+mod renderers;

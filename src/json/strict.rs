@@ -62,6 +62,15 @@ impl<'de> Visitor<'de> for AtDepth {
         Ok(Node::Number(number.into()))
     }
 
+    /// Some formats offer wider integers, which JSON readers round to doubles.
+    fn visit_i128<E: Error>(self, number: i128) -> Result<Node<'de>, E> {
+        self.visit_f64(number as f64)
+    }
+
+    fn visit_u128<E: Error>(self, number: u128) -> Result<Node<'de>, E> {
+        self.visit_f64(number as f64)
+    }
+
     fn visit_f64<E: Error>(self, number: f64) -> Result<Node<'de>, E> {
         Number::from_f64(number)
             .map(Node::Number)

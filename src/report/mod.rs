@@ -1,0 +1,33 @@
+//! Shows results to people and to the tools around them.
+//!
+//! Every command turns its result into one [`Report`], which knows no format. Its texts are plain:
+//! each renderer escapes them for its own medium, so that users' text stays text everywhere.
+//!
+//! ```
+//! use ruleproof::document::Document;
+//! use ruleproof::report::{Diagnostic, Report, Severity, Verdict};
+//!
+//! let document = Document::parse("rules.json", br#"{"bye": "finance"}"#)?;
+//! let mut report = Report::new("validate", document.name(), Verdict::Fail);
+//! report.diagnostics.push(
+//!     Diagnostic::new("unknown-member", Severity::Error, "`bye` means nothing here")
+//!         .at(document.locate_key("/bye"), "")
+//!         .help("did you mean `by`?".to_owned()),
+//! );
+//! assert!(report.markdown().contains("rules.json:1:2"));
+//! # Ok::<(), ruleproof::document::Error>(())
+//! ```
+
+mod diagnostic;
+mod escape;
+mod excerpt;
+mod junit;
+mod markdown;
+mod model;
+mod sarif;
+mod text;
+
+pub use diagnostic::{Diagnostic, Note, Place, Severity, Standing};
+pub use escape::visible;
+pub use model::{Check, Outcome, Report, Verdict};
+pub use text::Shown;
