@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::document::{self, Location};
-use crate::json::Fingerprint;
+use crate::json::{Fingerprint, Value};
 
 /// One problem, finding or warning, with the places that it is about.
 #[derive(Debug, Clone)]
@@ -22,6 +22,10 @@ pub struct Diagnostic {
     pub help: Option<String>,
     /// What it does to the verdict.
     pub standing: Standing,
+    /// The ids of the rules that it is about.
+    pub rules: Vec<String>,
+    /// A request that shows it.
+    pub request: Option<Value>,
     id: Option<String>,
 }
 
@@ -87,6 +91,8 @@ impl Diagnostic {
             } else {
                 Standing::Noted
             },
+            rules: Vec::new(),
+            request: None,
             id: None,
         }
     }
@@ -115,6 +121,18 @@ impl Diagnostic {
     #[must_use]
     pub fn standing(self, standing: Standing) -> Self {
         Self { standing, ..self }
+    }
+
+    /// Names the rules that it is about.
+    #[must_use]
+    pub fn about(self, rules: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { rules: rules.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Attaches a request that shows it, for the formats that have room for one.
+    #[must_use]
+    pub fn request(self, request: impl Into<Option<Value>>) -> Self {
+        Self { request: request.into(), ..self }
     }
 
     /// Gives it the id by which tools recognise it from one run to the next.
