@@ -3,5 +3,6 @@
 // Tells clippy that helpers here are test code too.
 #![cfg(test)]
 
+mod contracts;
 mod documents;
 mod renderers;

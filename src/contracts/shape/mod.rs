@@ -1,0 +1,18 @@
+//! The three documents as types, from which their schemas are generated.
+//!
+//! Members stand in the format's order, because absent ones are reported in it.
+
+#![expect(dead_code, reason = "some members are there only to give the schema their shape")]
+
+mod bundle;
+mod role;
+mod task;
+mod values;
+
+pub use bundle::Knowledge;
+pub(super) use bundle::{Declarations, Route};
+pub use role::AuthorityMode;
+pub(super) use role::{Role, RoleStatus};
+pub use task::HandoffStatus;
+pub(super) use task::{Handoff, Task};
+pub(super) use values::{Name, Scalar, is_white_space};
