@@ -32,6 +32,15 @@ pub fn utf16_order(a: &str, b: &str) -> Ordering {
     a.encode_utf16().cmp(b.encode_utf16())
 }
 
+/// The bytes of a digest, key or signature, which the formats write in lower-case hex only.
+pub fn lower_hex<const N: usize>(text: &str) -> Option<[u8; N]> {
+    let mut bytes = [0; N];
+    hex::decode_to_slice(text, &mut bytes)
+        .ok()
+        .filter(|()| !text.contains(char::is_uppercase))
+        .map(|()| bytes)
+}
+
 /// An object less some of its members.
 #[derive(Debug, Clone, Copy)]
 pub struct Without<'a>(pub &'a Map<String, Value>, pub &'a [&'a str]);

@@ -14,13 +14,15 @@
 
 mod canonical;
 mod error;
+mod members;
 mod node;
 mod pipeline;
 mod records;
 mod strict;
 
-pub use canonical::{Fingerprint, Json, Without, canonical, utf16_order};
+pub use canonical::{Fingerprint, Json, Without, canonical, lower_hex, utf16_order};
 pub use error::{Error, Position};
+pub(crate) use members::serialize_members;
 pub use node::Node;
 pub use pipeline::{Turn, TurnTaken, in_order};
 pub use records::{Batch, MAX_RECORD_BYTES, Record, Records, StreamError};
