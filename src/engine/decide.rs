@@ -31,9 +31,19 @@ impl<'a> Request<'a> {
 
     /// Decides it, with what the caller knows besides.
     pub fn decide_given(&self, given: Given<'_>) -> Decision<'_, 'a> {
+        self.decide_assuming(given, false)
+    }
+
+    /// What the decision would be with every approval wait cleared. This is for asking about a
+    /// rulebook, never for enforcing one.
+    pub fn decide_as_if_approved(&self) -> Decision<'_, 'a> {
+        self.decide_assuming(Given::default(), true)
+    }
+
+    fn decide_assuming(&self, given: Given<'_>, approved: bool) -> Decision<'_, 'a> {
         let mut decision = Decision::new(self);
         let outcome = match &self.situation {
-            Ok(situation) => Deciding { decision: &mut decision, situation, given }.run(),
+            Ok(situation) => Deciding { decision: &mut decision, situation, given, approved }.run(),
             Err(refusal) => Err(refusal.clone()),
         };
         if let Err(refusal) = outcome {
@@ -166,6 +176,7 @@ struct Deciding<'d, 'r, 'a> {
     decision: &'d mut Decision<'r, 'a>,
     situation: &'r Situation<'a>,
     given: Given<'d>,
+    approved: bool,
 }
 
 impl Deciding<'_, '_, '_> {
@@ -287,6 +298,9 @@ impl Deciding<'_, '_, '_> {
     }
 
     fn wait_for_approval(&mut self, by: Decider) -> Status {
+        if self.approved {
+            return Status::Allow;
+        }
         let Some(extras) =
             self.situation.extras.as_ref().filter(|extras| !extras.approvals.is_empty())
         else {
