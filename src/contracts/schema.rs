@@ -146,7 +146,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::contracts::shape::is_white_space;
+    use crate::values::is_white_space;
 
     #[test]
     fn the_validator_and_the_rules_agree_with_the_format_on_white_space() {

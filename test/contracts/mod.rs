@@ -1,6 +1,7 @@
 //! Role contracts, tested by small edits to the example documents.
 
 mod format;
+mod translation;
 mod warnings;
 
 use ruleproof::contracts::{Audit, Documents, Text};

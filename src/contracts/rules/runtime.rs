@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde_json::Value;
 
 use crate::contracts::fault::{Faults, Place};
-use crate::contracts::shape::is_white_space;
+use crate::values::is_white_space;
 
 const FOLDERS: [&str; 2] = [".claude", ".codex"];
 const SETTINGS: [&str; 7] =

@@ -7,7 +7,8 @@ use crate::contracts::bundle::Bundle;
 use crate::contracts::fault::{Faults, Label};
 use crate::contracts::outcome::{Explanation, Participant};
 use crate::contracts::scope::Scope;
-use crate::contracts::shape::{Name, Role, Route, Scalar, Task, is_white_space};
+use crate::contracts::shape::{Name, Role, Route, Scalar, Task};
+use crate::values::is_white_space;
 
 pub(in crate::contracts) fn check(
     bundle: &Bundle,

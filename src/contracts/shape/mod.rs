@@ -15,4 +15,4 @@ pub use role::AuthorityMode;
 pub(super) use role::{Role, RoleStatus};
 pub use task::HandoffStatus;
 pub(super) use task::{Handoff, Task};
-pub(super) use values::{Name, Scalar, is_white_space};
+pub(super) use values::{Name, Scalar};

@@ -14,11 +14,6 @@ use serde_json::Value;
 
 const NAME_PATTERN: &str = "^[a-z0-9][a-z0-9._-]*$";
 
-/// White space as JavaScript has it, which is also what `\S` in a schema excludes.
-pub(in crate::contracts) fn is_white_space(c: char) -> bool {
-    (c.is_whitespace() && c != '\u{85}') || c == '\u{feff}'
-}
-
 /// Gives a type a schema that is written out.
 macro_rules! schema {
     ($type:ident, $schema:tt) => {
