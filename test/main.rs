@@ -3,6 +3,8 @@
 // Tells clippy that helpers here are test code too.
 #![cfg(test)]
 
+mod commands;
 mod contracts;
 mod documents;
 mod renderers;
+mod support;

@@ -35,7 +35,7 @@ impl Report {
         });
         let mut hidden = self.checks.len() - fill(&mut page, rows);
         let worst = self.worst_first().into_iter().take(Shown::Worst.limit());
-        hidden += self.diagnostics.len() - fill(&mut page, worst.map(section));
+        hidden += self.total() - fill(&mut page, worst.map(section));
         if hidden > 0 {
             page += &format!("\n… and {hidden} more, which the other formats list in full.\n");
         }

@@ -18,16 +18,20 @@
 //! # Ok::<(), ruleproof::document::Error>(())
 //! ```
 
+mod decision;
 mod diagnostic;
 mod escape;
 mod excerpt;
 mod junit;
 mod markdown;
 mod model;
+mod rulebook;
 mod sarif;
 mod text;
 
+pub use decision::{decision_text, plan_text, status_text};
 pub use diagnostic::{Diagnostic, Note, Place, Severity, Standing};
 pub use escape::visible;
 pub use model::{Check, Outcome, Report, Verdict};
+pub use rulebook::{findings_report, problems_report, validity_check};
 pub use text::Shown;

@@ -19,6 +19,8 @@ pub struct Report {
     pub checks: Vec<Check>,
     /// What was found, in any order.
     pub diagnostics: Vec<Diagnostic>,
+    /// How many more were found, by severity. Where only the worst are shown, the rest need no words.
+    pub omitted: Vec<(Severity, usize)>,
 }
 
 /// The answer of a whole run.
@@ -60,7 +62,14 @@ impl Report {
     /// A report with no checks and no diagnostics yet.
     pub fn new(command: impl Into<String>, subject: impl Into<String>, verdict: Verdict) -> Self {
         let (command, subject) = (command.into(), subject.into());
-        Self { command, subject, verdict, checks: Vec::new(), diagnostics: Vec::new() }
+        Self {
+            command,
+            subject,
+            verdict,
+            checks: Vec::new(),
+            diagnostics: Vec::new(),
+            omitted: Vec::new(),
+        }
     }
 
     /// What fails the run, then what does not, then what was accepted; each by severity.
@@ -70,11 +79,19 @@ impl Report {
         sorted
     }
 
+    /// How many things were found, the omitted ones included.
+    pub(super) fn total(&self) -> usize {
+        self.diagnostics.len() + self.omitted.iter().map(|(_, count)| count).sum::<usize>()
+    }
+
     /// How many diagnostics there are of each severity, such as `1 conflict, 2 warnings`.
     pub(super) fn tally(&self) -> String {
         let open = self.diagnostics.iter().filter(|found| !found.is_accepted());
-        let counts = open.counts_by(|found| found.severity);
+        let mut counts = open.counts_by(|found| found.severity);
         let accepted = self.diagnostics.len() - counts.values().sum::<usize>();
+        for &(severity, count) in &self.omitted {
+            *counts.entry(severity).or_default() += count;
+        }
         let by_severity = counts.into_iter().sorted().rev().map(|(severity, count)| {
             let plural = if count == 1 || severity == Severity::Info { "" } else { "s" };
             format!("{count} {}{plural}", severity.name())

@@ -42,7 +42,7 @@ impl Report {
     pub fn text(&self, shown: Shown) -> String {
         let diagnostics = self.worst_first().into_iter().take(shown.limit());
         let mut paragraphs = diagnostics.map(Diagnostic::text).collect_vec();
-        let hidden = self.diagnostics.len() - paragraphs.len();
+        let hidden = self.total() - paragraphs.len();
         if hidden > 0 {
             paragraphs.push(format!("… and {hidden} more; --all shows them\n"));
         }

@@ -1,0 +1,50 @@
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use ruleproof::conflicts::Severity;
+use ruleproof::json::Fingerprint;
+use ruleproof::report::findings_report;
+use ruleproof::rulebook::Stored;
+use serde::Serialize;
+
+use super::exit::{Error, Exit};
+use super::formats::Formats;
+use super::input::{Opened, RulebookArg};
+
+/// Find the rules that collide, each pair with a request that shows it; no solver is needed
+#[derive(clap::Args)]
+pub struct Check {
+    #[command(flatten)]
+    level: FailOn,
+    #[command(flatten)]
+    formats: Formats,
+    #[command(flatten)]
+    input: RulebookArg,
+}
+
+#[derive(clap::Args)]
+pub struct FailOn {
+    /// The least severity that fails the run
+    #[arg(long, value_name = "LEVEL", default_value_t = Severity::Conflict)]
+    #[arg(value_parser = PossibleValuesParser::new(Severity::NAMES).try_map(|name| Severity::named(&name).ok_or("no such level")))]
+    pub fail_on: Severity,
+}
+
+#[derive(Serialize)]
+struct Checked<'r> {
+    fingerprint: &'r Fingerprint,
+    findings: Stored<'r>,
+}
+
+impl Check {
+    pub fn run(self) -> Result<Exit, Error> {
+        let Opened { rulebook, document } = match self.input.open() {
+            Ok(opened) => opened,
+            Err(error) => return self.formats.refuse("check", error),
+        };
+        let (findings, fail_on) = (rulebook.findings()?, self.level.fail_on);
+        let json =
+            Checked { fingerprint: rulebook.fingerprint(), findings: Stored(findings, &rulebook) };
+        self.formats
+            .show(&json, |shown| findings_report(&rulebook, &document, findings, fail_on, shown))?;
+        Ok(Exit::failed_if(findings.iter().any(|finding| finding.severity >= fail_on)))
+    }
+}

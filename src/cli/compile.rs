@@ -1,0 +1,85 @@
+use std::path::PathBuf;
+
+use ruleproof::Rulebook;
+use ruleproof::conflicts::Severity;
+use ruleproof::model::Form;
+use ruleproof::report::{Shown, findings_report};
+
+use super::exit::{Error, Exit};
+use super::input::{Input, Opened, RulebookArg};
+use super::output;
+
+/// Write the compiled rulebook for a source; given a compiled one, refresh its findings
+#[derive(clap::Args)]
+pub struct Compile {
+    /// Write it here and not to standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Narrow the rulebook to this mission
+    #[arg(long, value_name = "FILE")]
+    mission: Option<Input>,
+    /// Write nothing, and fail, if the rules have a conflict
+    #[arg(long)]
+    strict: bool,
+    /// The result is always JSON; with this, the problems of an invalid input are too
+    #[arg(long, value_parser = ["json"])]
+    format: Option<String>,
+    #[command(flatten)]
+    input: RulebookArg,
+}
+
+impl Compile {
+    pub fn run(self) -> Result<Exit, Error> {
+        match self.compile() {
+            Err(Error::Invalid(invalid)) if self.format.is_some() => {
+                output::print_json(&invalid.json()).map(|()| Exit::Failed)
+            }
+            Err(error @ Error::Invalid(_)) => {
+                error.report();
+                Ok(Exit::Failed)
+            }
+            result => result,
+        }
+    }
+
+    fn compile(&self) -> Result<Exit, Error> {
+        let Opened { mut rulebook, mut document } =
+            Opened::from(self.input.document()?, Rulebook::recompile)?;
+        self.protect(
+            &self.input.rulebook,
+            rulebook.written_as() == Form::Source || self.mission.is_some(),
+        )?;
+        if let Some(mission) = &self.mission {
+            self.protect(mission, true)?;
+            rulebook = Opened::from(mission.document()?, |mission| rulebook.with_mission(mission))?
+                .rulebook;
+            // The result's rules are in neither file, so findings are shown in its own text.
+            let text = format!("{:#}", rulebook.document());
+            document = ruleproof::document::Document::parse(
+                &format!("{} with {mission}", document.name()),
+                text.as_bytes(),
+            )?;
+        }
+        let findings = rulebook.findings()?;
+        if self.strict && findings.iter().any(|finding| finding.severity == Severity::Conflict) {
+            output::eprint(
+                findings_report(&rulebook, &document, findings, Severity::Conflict, Shown::Worst)
+                    .text(Shown::Worst),
+            );
+            return Ok(Exit::Failed);
+        }
+        let compiled = rulebook.compiled()?;
+        output::write_to(self.output.as_deref(), |out| output::write_json(out, &compiled))?;
+        Ok(Exit::Passed)
+    }
+
+    /// Refuses to write over `input` if it could not be had back from the result.
+    fn protect(&self, input: &Input, is_original: bool) -> Result<(), Error> {
+        if is_original && self.output.as_ref().is_some_and(|path| input.is_at(path)) {
+            return Err(Error::Usage(format!(
+                "the result would replace {input}; give -o another file"
+            )));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,42 @@
+use std::io::Write;
+
+use ruleproof::json;
+use ruleproof::model::Form;
+use ruleproof::rulebook::{Rulebook, fingerprinted_text, format_of};
+
+use super::exit::{Error, Exit};
+use super::input::{Input, Opened, Pin};
+use super::output;
+
+/// Print the fingerprint of a rulebook, or of any other JSON or YAML
+///
+/// A source has the fingerprint of the rulebook that it compiles to.
+#[derive(clap::Args)]
+pub struct Fingerprint {
+    /// The file; `-` is standard input
+    file: Input,
+    /// Print the canonical text that the fingerprint is taken over
+    #[arg(long)]
+    canonical: bool,
+    #[command(flatten)]
+    pin: Pin,
+}
+
+impl Fingerprint {
+    pub fn run(self) -> Result<Exit, Error> {
+        let document = self.pin.check(self.file.document()?)?;
+        let value = document.value();
+        // Other JSON has `tools` or `site` too, but hardly beside these.
+        let is_source = matches!(format_of(value), Ok((_, Form::Source)))
+            && ["authorities", "roles"].iter().all(|key| value.get(key).is_some());
+        let text = if is_source {
+            json::canonical(Opened::from(document, Rulebook::load)?.rulebook.document())
+        } else {
+            fingerprinted_text(value)
+        };
+        let line =
+            if self.canonical { text } else { json::Fingerprint::of_text(&text).to_string() };
+        output::print_with(|out| writeln!(out, "{line}"))?;
+        Ok(Exit::Passed)
+    }
+}

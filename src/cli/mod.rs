@@ -1,0 +1,53 @@
+//! The command line: one file for each command, and the few things that they share.
+
+mod check;
+mod compile;
+mod eval;
+mod exit;
+mod fingerprint;
+mod formats;
+mod input;
+mod keygen;
+mod output;
+mod plan;
+mod validate;
+
+use clap::{Parser, Subcommand};
+
+use exit::{Error, Exit};
+
+/// Tells whether a rulebook for AI agents or robots is safe to release, and shows the request that
+/// breaks it when it is not.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Exit codes: 0 it passed; 1 a verdict against the input; 2 no verdict."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Check),
+    Compile(compile::Compile),
+    Eval(eval::Eval),
+    Fingerprint(fingerprint::Fingerprint),
+    Keygen(keygen::Keygen),
+    Plan(plan::Plan),
+    Validate(validate::Validate),
+}
+
+pub fn run() -> Exit {
+    let result = match Cli::parse().command {
+        Command::Check(command) => command.run(),
+        Command::Compile(command) => command.run(),
+        Command::Eval(command) => command.run(),
+        Command::Fingerprint(command) => command.run(),
+        Command::Keygen(command) => command.run(),
+        Command::Plan(command) => command.run(),
+        Command::Validate(command) => command.run(),
+    };
+    result.unwrap_or_else(Error::report)
+}
