@@ -1,0 +1,169 @@
+//! The calls to Z3. All of them exist in every version from 4.8.12 on.
+
+use std::cell::RefCell;
+
+use z3::ast::{Bool, Int};
+use z3::{Params, SatResult};
+
+use super::solver::Statement;
+use super::{Lit, Sum};
+use crate::{Answer, Budget, Undecided};
+
+/// The steps after which a question moves to a solver with a clock. Setting one costs more than most questions do.
+const QUICK_STEPS: u32 = 2_000_000;
+
+/// The name and version of the solver, such as `Z3 4.8.12`.
+pub fn solver_version() -> String {
+    // Builds differ in whether they put the name first, and in what follows the third number.
+    let numbers = z3::full_version().trim_start_matches("Z3 ").split('.').take(3);
+    format!("Z3 {}", numbers.collect::<Vec<_>>().join("."))
+}
+
+/// A solver that only knows what it is told inside a scope, and the variables that were made for it.
+struct Workbench {
+    solver: z3::Solver,
+    steps: u32,
+    counts: bool,
+    /// By `Lit::index`.
+    variables: Vec<Bool>,
+}
+
+thread_local! {
+    /// Making a solver takes as long as a hundred small questions, so each thread keeps its own.
+    static IDLE: RefCell<Vec<Workbench>> = const { RefCell::new(Vec::new()) };
+}
+
+/// The parameters that hold a solver to a number of steps.
+pub fn limited_to(steps: u32) -> Params {
+    let mut params = Params::new();
+    params.set_u32("rlimit", steps);
+    // Ctrl-C is for the program to handle.
+    params.set_bool("ctrl_c", false);
+    params
+}
+
+impl Workbench {
+    fn new(steps: u32, counts: bool, milliseconds: Option<u32>) -> Self {
+        let solver = z3::Solver::new_for_logic(if counts { "QF_LIA" } else { "QF_UF" }).unwrap_or_default();
+        let mut params = limited_to(steps);
+        if let Some(milliseconds) = milliseconds {
+            params.set_u32("timeout", milliseconds);
+        }
+        solver.set_params(&params);
+        Self {
+            solver,
+            steps,
+            counts,
+            variables: vec![Bool::from_bool(true), Bool::from_bool(false)],
+        }
+    }
+
+    fn variable(&mut self, lit: Lit) -> Bool {
+        while self.variables.len() <= lit.index() {
+            let variable = Bool::new_const(self.variables.len() as u32);
+            self.variables.extend([variable.clone(), variable.not()]);
+        }
+        self.variables[lit.index()].clone()
+    }
+
+    fn variables(&mut self, lits: &[Lit]) -> Vec<Bool> {
+        lits.iter().map(|&lit| self.variable(lit)).collect()
+    }
+
+    fn assert(&mut self, statement: &Statement) -> Answer<()> {
+        let formula = match statement {
+            Statement::Clause(lits) => Bool::or(&self.variables(lits)),
+            Statement::Means(lit, Sum { counters, at_most, bound }) => {
+                let counters: Vec<_> = counters
+                    .iter()
+                    .map(|counter| Int::new_const(format!("n{}", counter.0)))
+                    .collect();
+                counters
+                    .iter()
+                    .for_each(|counter| self.solver.assert(counter.ge(Int::from_u64(0))));
+                let (sum, bound) =
+                    (Int::add(&counters), bound.parse::<Int>().map_err(|_| Undecided)?);
+                self.variable(*lit).iff(if *at_most { sum.le(bound) } else { sum.ge(bound) })
+            }
+        };
+        self.solver.assert(formula);
+        Ok(())
+    }
+}
+
+/// A scope of a Z3 solver.
+pub struct Backend {
+    /// Gone once it has failed to answer.
+    workbench: Option<Workbench>,
+    is_reusable: bool,
+    statements_told: usize,
+}
+
+impl Backend {
+    /// For easy questions. `counts` says whether any may be about counters.
+    pub fn quick(budget: Budget, counts: bool) -> Self {
+        let steps = budget.steps.min(QUICK_STEPS);
+        let idle = IDLE.with_borrow_mut(|idle| {
+            idle.retain(|workbench| workbench.steps == steps);
+            idle.iter()
+                .position(|workbench| workbench.counts == counts)
+                .map(|index| idle.swap_remove(index))
+        });
+        Self::open(idle.unwrap_or_else(|| Workbench::new(steps, counts, None)), true)
+    }
+
+    /// A new solver with the whole budget.
+    pub fn patient(budget: Budget, counts: bool) -> Self {
+        Self::open(Workbench::new(budget.steps, counts, Some(milliseconds(budget))), false)
+    }
+
+    fn open(workbench: Workbench, is_reusable: bool) -> Self {
+        workbench.solver.push();
+        Self { workbench: Some(workbench), is_reusable, statements_told: 0 }
+    }
+
+    /// Whether `statements`, which only grow from call to call, are satisfiable together with `given`.
+    pub(super) fn check(&mut self, statements: &[Statement], given: &[Lit]) -> Answer<bool> {
+        let mut workbench = self.workbench.take().ok_or(Undecided)?;
+        statements[self.statements_told..]
+            .iter()
+            .try_for_each(|statement| workbench.assert(statement))?;
+        self.statements_told = statements.len();
+        let assumptions = workbench.variables(given);
+        let answer = decided(workbench.solver.check_assumptions(&assumptions))?;
+        self.workbench = Some(workbench);
+        Ok(answer)
+    }
+
+    /// The values of `outputs` in the model of the last check.
+    pub fn values(&mut self, outputs: &[Lit]) -> Option<Vec<bool>> {
+        let workbench = self.workbench.as_mut()?;
+        let model = workbench.solver.get_model()?;
+        outputs
+            .iter()
+            .map(|&output| model.eval(&workbench.variable(output), true)?.as_bool())
+            .collect()
+    }
+}
+
+impl Drop for Backend {
+    fn drop(&mut self) {
+        if let Some(workbench) = self.workbench.take().filter(|_| self.is_reusable) {
+            workbench.solver.pop(1);
+            IDLE.with_borrow_mut(|idle| idle.push(workbench));
+        }
+    }
+}
+
+pub fn milliseconds(budget: Budget) -> u32 {
+    u32::try_from(budget.time.as_millis()).unwrap_or(u32::MAX).max(1)
+}
+
+/// Whether a check was satisfiable.
+pub fn decided(result: SatResult) -> Answer<bool> {
+    match result {
+        SatResult::Sat => Ok(true),
+        SatResult::Unsat => Ok(false),
+        SatResult::Unknown => Err(Undecided),
+    }
+}

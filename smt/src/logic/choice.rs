@@ -1,0 +1,109 @@
+//! A variable with finitely many values.
+
+use std::ops::Range;
+
+use super::{Circuit, Lit, Solver};
+use crate::Answer;
+
+/// One of `0..len`, picked by walking down a binary tree that has a free bit at each fork.
+///
+/// Every assignment of the bits picks exactly one value, so no side condition is needed, and a run of
+/// values takes a logarithmic number of subtrees to name.
+#[derive(Debug)]
+pub struct Choice {
+    /// The fork that parts the values below `n` from the rest is at `n - 1`.
+    forks: Vec<Fork>,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Fork {
+    goes_low: Lit,
+    /// That the value is in the lower half, and that it is in the upper half.
+    halves: [Lit; 2],
+}
+
+/// The largest subtrees that lie wholly inside a set, and wholly outside it.
+#[derive(Default)]
+struct Cover {
+    inside: Vec<Lit>,
+    outside: Vec<Lit>,
+}
+
+fn middle(values: &Range<usize>) -> Option<usize> {
+    (values.len() > 1).then(|| values.start.midpoint(values.end))
+}
+
+impl Choice {
+    pub fn new(circuit: &mut Circuit, len: usize) -> Self {
+        let mut choice = Self { forks: Vec::with_capacity(len) };
+        choice.grow(circuit, 0..len, Lit::TRUE);
+        choice
+    }
+
+    fn grow(&mut self, circuit: &mut Circuit, values: Range<usize>, here: Lit) {
+        let Some(middle) = middle(&values) else { return };
+        let goes_low = circuit.input();
+        let halves = [goes_low, !goes_low].map(|way| circuit.all([here, way]));
+        self.grow(circuit, values.start..middle, halves[0]);
+        self.forks.push(Fork { goes_low, halves });
+        self.grow(circuit, middle..values.end, halves[1]);
+    }
+
+    fn values(&self) -> Range<usize> {
+        0..self.forks.len() + 1
+    }
+
+    fn cover(&self, contains: impl Fn(usize) -> bool) -> Cover {
+        let mut members_below = vec![0];
+        members_below.extend(self.values().scan(0, |members, value| {
+            *members += usize::from(contains(value));
+            Some(*members)
+        }));
+        let (mut cover, mut subtrees) = (Cover::default(), vec![(self.values(), Lit::TRUE)]);
+        while let Some((values, here)) = subtrees.pop() {
+            match (members_below[values.end] - members_below[values.start], middle(&values)) {
+                (0, _) => cover.outside.push(here),
+                (members, Some(middle)) if members < values.len() => {
+                    let [low, high] = self.forks[middle - 1].halves;
+                    subtrees.extend([(values.start..middle, low), (middle..values.end, high)]);
+                }
+                _ => cover.inside.push(here),
+            }
+        }
+        cover
+    }
+
+    /// That the value is in a set.
+    pub fn within(&self, circuit: &mut Circuit, contains: impl Fn(usize) -> bool) -> Lit {
+        let Cover { inside, outside } = self.cover(contains);
+        let nowhere_outside = outside.iter().map(|&subtree| !subtree);
+        if circuit.spells_out_sets {
+            let somewhere_inside = circuit.any(inside);
+            circuit.all(nowhere_outside.chain([somewhere_inside]))
+        } else if inside.len() <= outside.len() {
+            circuit.any(inside)
+        } else {
+            circuit.all(nowhere_outside)
+        }
+    }
+
+    /// The bits that pick `value`.
+    pub fn path_to(&self, value: usize) -> Vec<Lit> {
+        let (mut values, mut path) = (self.values(), Vec::new());
+        while let Some(middle) = middle(&values) {
+            path.push(self.forks[middle - 1].goes_low.is(value < middle));
+            values = if value < middle { values.start..middle } else { middle..values.end };
+        }
+        path
+    }
+
+    /// The least value that is possible under `given`, which must be satisfiable and is extended to fix it.
+    pub fn settle(&self, solver: &mut Solver, given: &mut Vec<Lit>) -> Answer<usize> {
+        let mut values = self.values();
+        while let Some(middle) = middle(&values) {
+            let low = solver.prefer(given, self.forks[middle - 1].goes_low)?;
+            values = if low { values.start..middle } else { middle..values.end };
+        }
+        Ok(values.start)
+    }
+}

@@ -1,0 +1,215 @@
+//! Z3 confirms what a conflict finder says of every pair of rules.
+
+mod claims;
+mod classify;
+mod disjoint;
+mod overlaps;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+pub use claims::{Claims, Crosscheck, Disagreement, Finding, Options, Overlap, Shard};
+use classify::Label;
+use fixedbitset::FixedBitSet;
+use foldhash::HashMap;
+use rayon::prelude::*;
+use serde_json::Value;
+
+use crate::book::{Book, Region};
+use crate::encode::{Outline, Space};
+use crate::{Script, solver_version};
+
+/// The fewest rows that are worth encoding the whole rulebook once more for another thread.
+const ROWS_PER_THREAD: usize = 128;
+
+/// Two rules, the earlier first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Pair(usize, usize);
+
+impl Pair {
+    fn of(a: usize, b: usize) -> Self {
+        Self(a.min(b), a.max(b))
+    }
+}
+
+/// Why pairs are not agreed.
+enum Doubt {
+    Wrong(Pair, String),
+    /// Z3 left open the pairs of a rule with these later ones.
+    Open(usize, Range<usize>),
+}
+
+/// One cross-check under way.
+struct Job<'a> {
+    book: &'a Book,
+    options: &'a Options<'a>,
+    /// For each rule, the claims that it is part of, in order.
+    overlaps: Vec<Vec<Overlap>>,
+    witnesses: HashMap<Pair, &'a Value>,
+    unconditional: Vec<usize>,
+}
+
+impl Book {
+    /// Has Z3 confirm, for every pair of rules: whether they overlap; if so, whether each is inside the other; that
+    /// their finding or its absence follows; and that its witness matches both.
+    ///
+    /// No pair is skipped on the finder's word, though one answer may cover many.
+    pub fn crosscheck(&self, claims: &Claims, options: &Options) -> Crosscheck {
+        let mut job = Job::new(self, claims, options);
+        let (mut doubts, strays) = job.compare_findings(claims);
+        let rules = self.rules.len();
+        let rows: Vec<_> = options.shard.rows(rules).collect();
+        match self.unconditional_nevers(&(0..rules).collect::<Vec<_>>(), options.emit.is_some()) {
+            Ok((unconditional, script)) => {
+                job.unconditional = unconditional;
+                job.emit(script);
+                doubts.extend(job.ask(&rows));
+            }
+            Err(_) => doubts.extend(rows.iter().map(|&row| Doubt::Open(row, row + 1..rules))),
+        }
+        job.tally(doubts, strays)
+    }
+}
+
+impl<'a> Job<'a> {
+    fn new(book: &'a Book, claims: &'a Claims, options: &'a Options<'a>) -> Self {
+        // A claim about no pair is dropped, so that whatever it meant is confirmed as disjoint or is caught.
+        let real = claims
+            .overlaps
+            .iter()
+            .filter(|claim| claim.first < claim.second && claim.second < book.rules.len());
+        let by_pair: BTreeMap<_, _> =
+            real.map(|claim| (Pair(claim.first, claim.second), *claim)).collect();
+        let mut overlaps = vec![Vec::new(); book.rules.len()];
+        for claim in by_pair.into_values() {
+            overlaps[claim.first].push(claim);
+            overlaps[claim.second].push(claim);
+        }
+        Self { book, options, overlaps, witnesses: HashMap::default(), unconditional: Vec::new() }
+    }
+
+    /// Compares the findings with those that follow from the claimed overlaps, and keeps their witnesses for later.
+    ///
+    /// Gives what is wrong about pairs, and what is wrong otherwise.
+    fn compare_findings(&mut self, claims: &'a Claims) -> (Vec<Doubt>, Vec<Disagreement>) {
+        let (book, shard) = (self.book, self.options.shard);
+        let indices: HashMap<_, _> =
+            book.rules.iter().enumerate().map(|(index, rule)| (rule.id.as_str(), index)).collect();
+        let rules_of = |label: &Label| {
+            label.rule_ids.iter().map(|id| indices.get(id).copied()).collect::<Option<Vec<_>>>()
+        };
+        let mut surplus: BTreeMap<Label, i64> = BTreeMap::new();
+        for finding in &claims.findings {
+            let label = Label::from(finding);
+            if let (Some(&[a, b]), Some(witness)) = (rules_of(&label).as_deref(), &finding.witness)
+            {
+                self.witnesses.insert(Pair::of(a, b), witness);
+            }
+            *surplus.entry(label).or_default() += 1;
+        }
+        let of_pairs = self
+            .overlaps
+            .iter()
+            .enumerate()
+            .flat_map(|(row, all)| all.iter().filter(move |at| at.first == row));
+        let expected = of_pairs.filter_map(|overlap| book.label_overlap(overlap));
+        for label in expected
+            .chain((0..book.rules.len()).filter_map(|rule| book.label_alone(rule)))
+            .chain(book.plan_labels())
+        {
+            *surplus.entry(label).or_default() -= 1;
+        }
+
+        let (mut doubts, mut strays) = (Vec::new(), Vec::new());
+        for (label, surplus) in surplus.into_iter().filter(|&(_, surplus)| surplus != 0) {
+            let message = match surplus > 0 {
+                true => format!("the finder reports {label}, which does not follow"),
+                false => format!("the finder does not report {label}"),
+            };
+            let rules = rules_of(&label).unwrap_or_default();
+            match rules[..] {
+                _ if !shard.has(rules.iter().copied().min().unwrap_or(0)) => {}
+                [a, b] if a != b => doubts.push(Doubt::Wrong(Pair::of(a, b), message)),
+                _ => strays.push(Disagreement {
+                    rule_ids: label.rule_ids.into_iter().map(str::to_owned).collect(),
+                    message,
+                }),
+            }
+        }
+        (doubts, strays)
+    }
+
+    fn ask(&self, rows: &[usize]) -> Vec<Doubt> {
+        let threads = rayon::current_num_threads().min(rows.len().div_ceil(ROWS_PER_THREAD));
+        let share =
+            |thread: usize| rows.iter().copied().skip(thread).step_by(threads).collect::<Vec<_>>();
+        let disjoint = (0..threads)
+            .into_par_iter()
+            .flat_map_iter(|thread| self.confirm_disjoint(&share(thread)));
+        let overlaps = (0..self.overlaps.len())
+            .into_par_iter()
+            .flat_map_iter(|row| self.confirm_overlaps(row));
+        disjoint.chain(overlaps).collect()
+    }
+
+    fn tally(&self, doubts: Vec<Doubt>, strays: Vec<Disagreement>) -> Crosscheck {
+        let rules = &self.book.rules;
+        let mut wrong: BTreeMap<Pair, Vec<String>> = BTreeMap::new();
+        let mut open: HashMap<usize, FixedBitSet> = HashMap::default();
+        for doubt in doubts {
+            match doubt {
+                Doubt::Wrong(pair, message) => wrong.entry(pair).or_default().push(message),
+                Doubt::Open(row, partners) => {
+                    open.entry(row)
+                        .or_insert_with(|| FixedBitSet::with_capacity(rules.len()))
+                        .insert_range(partners);
+                }
+            }
+        }
+        for Pair(first, second) in wrong.keys() {
+            open.entry(*first).and_modify(|partners| partners.remove(*second));
+        }
+        let (pairs, disagreed) = (self.options.shard.pairs(rules.len()), wrong.len() as u64);
+        let undecided = open.values().map(|partners| partners.count_ones(..) as u64).sum();
+        let of_pairs = wrong.into_iter().map(|(Pair(first, second), messages)| Disagreement {
+            rule_ids: vec![rules[first].id.clone(), rules[second].id.clone()],
+            message: messages.join("; "),
+        });
+        let disagreements = of_pairs.chain(strays).collect();
+        Crosscheck {
+            solver: solver_version(),
+            pairs,
+            agreed: pairs - disagreed - undecided,
+            disagreed,
+            undecided,
+            disagreements,
+        }
+    }
+
+    fn open(&self, outline: Outline<'a>, focus: &Region) -> Space<'a> {
+        let mut space = outline.within(focus);
+        if self.options.emit.is_some() {
+            space.solver.record();
+        }
+        space
+    }
+
+    fn close(&self, space: Space, name: impl FnOnce() -> String) {
+        self.emit(space.solver.into_script(name()));
+    }
+
+    fn emit(&self, script: Option<Script>) {
+        if let Some((emit, Script { name, text })) = self.options.emit.zip(script) {
+            emit(Script {
+                name: format!("shard{}-{name}.smt2", self.options.shard.index + 1),
+                text,
+            });
+        }
+    }
+
+    fn report(&self, pairs: u64) {
+        if let Some(progress) = self.options.progress {
+            progress(pairs);
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! The questions. Each builds the smallest space that holds its answer.
+
+pub(crate) mod crosscheck;
+mod dead;
+pub(crate) mod meeting;
+pub(crate) mod pin;
+pub(crate) mod property;
+mod reach;
+pub(crate) mod unused;
