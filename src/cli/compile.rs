@@ -34,23 +34,18 @@ impl Compile {
             Err(Error::Invalid(invalid)) if self.format.is_some() => {
                 output::print_json(&invalid.json()).map(|()| Exit::Failed)
             }
-            Err(error @ Error::Invalid(_)) => {
-                error.report();
-                Ok(Exit::Failed)
-            }
-            result => result,
+            result => result.or_else(Error::invalid_fails),
         }
     }
 
     fn compile(&self) -> Result<Exit, Error> {
         let Opened { mut rulebook, mut document } =
             Opened::from(self.input.document()?, Rulebook::recompile)?;
-        self.protect(
-            &self.input.rulebook,
-            rulebook.written_as() == Form::Source || self.mission.is_some(),
-        )?;
+        if rulebook.written_as() == Form::Source || self.mission.is_some() {
+            self.input.rulebook.keep_from(self.output.as_deref())?;
+        }
         if let Some(mission) = &self.mission {
-            self.protect(mission, true)?;
+            mission.keep_from(self.output.as_deref())?;
             rulebook = Opened::from(mission.document()?, |mission| rulebook.with_mission(mission))?
                 .rulebook;
             // The result's rules are in neither file, so findings are shown in its own text.
@@ -71,15 +66,5 @@ impl Compile {
         let compiled = rulebook.compiled()?;
         output::write_to(self.output.as_deref(), |out| output::write_json(out, &compiled))?;
         Ok(Exit::Passed)
-    }
-
-    /// Refuses to write over `input` if it could not be had back from the result.
-    fn protect(&self, input: &Input, is_original: bool) -> Result<(), Error> {
-        if is_original && self.output.as_ref().is_some_and(|path| input.is_at(path)) {
-            return Err(Error::Usage(format!(
-                "the result would replace {input}; give -o another file"
-            )));
-        }
-        Ok(())
     }
 }

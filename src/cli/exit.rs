@@ -80,6 +80,15 @@ impl Error {
         Self::Invalid(Box::new(Invalid { document, problems }))
     }
 
+    /// Makes an invalid input a verdict against it, for a command whose standard output is taken.
+    pub fn invalid_fails(self) -> Result<Exit, Self> {
+        if !matches!(self, Self::Invalid(_)) {
+            return Err(self);
+        }
+        self.report();
+        Ok(Exit::Failed)
+    }
+
     /// Says on standard error what went wrong.
     pub fn report(self) -> Exit {
         output::eprint(match &self {

@@ -35,9 +35,15 @@ impl Input {
         self.0.as_os_str() == "-"
     }
 
-    /// Whether `path` leads to this same file.
-    pub fn is_at(&self, path: &Path) -> bool {
-        path.canonicalize().is_ok_and(|path| self.0.canonicalize().is_ok_and(|own| own == path))
+    /// Refuses to have `output` written over this file.
+    pub fn keep_from(&self, output: Option<&Path>) -> Result<(), Error> {
+        let output = output.and_then(|path| path.canonicalize().ok());
+        if output.is_some() && output == self.0.canonicalize().ok() {
+            return Err(Error::Usage(format!(
+                "the result would replace {self}; name another file"
+            )));
+        }
+        Ok(())
     }
 
     pub fn open(&self) -> Result<Box<dyn Read + Send>, Error> {

@@ -10,7 +10,7 @@ use super::input::key_text;
 use super::output;
 
 /// What a private key's file starts with, so that it is never taken for a public key, which is printed.
-pub const PRIVATE_KEY_LABEL: &str = "ruleproof-private-key-1:";
+const PRIVATE_KEY_LABEL: &str = "ruleproof-private-key-1:";
 
 /// Make an Ed25519 key: the private half goes into a new file, and the public half is printed
 #[derive(clap::Args)]
@@ -58,4 +58,14 @@ pub fn private_key(path: &Path) -> Result<PrivateKey, Error> {
     }
     let text = key_text(file).about(&name)?;
     PrivateKey::from_hex(text.strip_prefix(PRIVATE_KEY_LABEL).unwrap_or(&text)).about(&name)
+}
+
+/// Whether a file is one that [`private_key`] would read, or would but for its mode.
+pub fn holds_a_private_key(path: &Path) -> bool {
+    let is_private =
+        path.metadata().is_ok_and(|metadata| metadata.permissions().mode() & 0o077 == 0);
+    let is_key = |text: String| {
+        text.starts_with(PRIVATE_KEY_LABEL) || (is_private && PrivateKey::from_hex(&text).is_ok())
+    };
+    File::open(path).and_then(key_text).is_ok_and(is_key)
 }

@@ -1,5 +1,7 @@
 //! The command line: one file for each command, and the few things that they share.
 
+mod approve;
+mod backtest;
 mod check;
 mod compile;
 mod eval;
@@ -10,7 +12,9 @@ mod input;
 mod keygen;
 mod output;
 mod plan;
+mod sign;
 mod validate;
+mod verify;
 
 use clap::{Parser, Subcommand};
 
@@ -36,6 +40,10 @@ enum Command {
     Fingerprint(fingerprint::Fingerprint),
     Keygen(keygen::Keygen),
     Plan(plan::Plan),
+    Backtest(backtest::Backtest),
+    Approve(approve::Approve),
+    Sign(sign::Sign),
+    Verify(verify::Verify),
     Validate(validate::Validate),
 }
 
@@ -47,6 +55,10 @@ pub fn run() -> Exit {
         Command::Fingerprint(command) => command.run(),
         Command::Keygen(command) => command.run(),
         Command::Plan(command) => command.run(),
+        Command::Backtest(command) => command.run(),
+        Command::Approve(command) => command.run(),
+        Command::Sign(command) => command.run(),
+        Command::Verify(command) => command.run(),
         Command::Validate(command) => command.run(),
     };
     result.unwrap_or_else(Error::report)

@@ -9,6 +9,7 @@ use std::sync::{Mutex, PoisonError};
 use serde::Serialize;
 
 use super::exit::{About, Error};
+use super::keygen::holds_a_private_key;
 
 const BUFFER_BYTES: usize = 64 << 10;
 
@@ -113,6 +114,9 @@ pub fn replace_file(
     }
     let replace = || {
         let target = if existing.is_some() { path.canonicalize()? } else { path.into() };
+        if existing.is_some() && holds_a_private_key(&target) {
+            return Err(io::Error::other("it holds a private key, and those are never replaced"));
+        }
         let draft = draft_for(&target, 0o666, write)?;
         if let Some(existing) = existing {
             draft.as_file().set_permissions(existing.permissions())?;

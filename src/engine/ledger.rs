@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use itertools::Itertools;
 
 use super::{Completeness, Engine, History, HistoryEntry};
-use crate::model::{Area, HistoryCondition, Id, IdSet};
+use crate::model::{Action, Area, HistoryCondition, Id, IdSet};
 use crate::values::Timestamp;
 
 type Class = u32;
@@ -81,9 +81,13 @@ impl<'e> LedgerLayout<'e> {
         Self { action_classes, area_classes, needs, classes }
     }
 
-    /// Whether any rule has a history condition.
-    pub fn is_needed(&self) -> bool {
-        !self.classes.is_empty()
+    /// Whether recording `entry` can change any answer.
+    pub fn is_changed_by(&self, entry: Option<HistoryEntry>) -> bool {
+        let is_counted = |action: Id<Action>| self.action_classes[action.index()] != UNCOUNTED;
+        match entry {
+            Some(HistoryEntry { action, at: Some(_), .. }) => action.is_some_and(is_counted),
+            _ => !self.classes.is_empty(),
+        }
     }
 }
 

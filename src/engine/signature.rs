@@ -23,7 +23,7 @@ const SHARED_MEMBERS: &[&str] = &[
 ];
 
 /// The strings that tie a dialect's approval to one request.
-fn own_members(dialect: Dialect) -> &'static [&'static str] {
+pub(super) fn own_members(dialect: Dialect) -> &'static [&'static str] {
     match dialect {
         Dialect::Agents => &["principalId", "tool", "scope", "argsDigest"],
         Dialect::Robots => &["action", "areaId"],

@@ -49,7 +49,7 @@ named_enum! {
         WrongFingerprint = "wrong-fingerprint",
         /// A mission cannot be laid over this rulebook.
         InvalidMission = "invalid-mission",
-        /// The rulebook is not the one that was signed.
+        /// The signature of a rulebook or an approval does not verify.
         BadSignature = "bad-signature",
     }
 }

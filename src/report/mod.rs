@@ -18,6 +18,7 @@
 //! # Ok::<(), ruleproof::document::Error>(())
 //! ```
 
+mod backtest;
 mod decision;
 mod diagnostic;
 mod escape;
@@ -29,6 +30,7 @@ mod rulebook;
 mod sarif;
 mod text;
 
+pub use backtest::{backtest_text, comparison_text, totals_text};
 pub use decision::{decision_text, plan_text, status_text};
 pub use diagnostic::{Diagnostic, Note, Place, Severity, Standing};
 pub use escape::visible;

@@ -1,5 +1,6 @@
 //! One function for each thing that a case can expect.
 
+mod backtests;
 mod deciding;
 mod rulebooks;
 mod signing;
@@ -14,6 +15,8 @@ pub fn run(case: &Case) -> Result<(), Failure> {
     expectations.peek().ok_or("it expects nothing that this runner knows")?;
     expectations.try_for_each(|(kind, expected)| match kind.as_str() {
         "answer" => deciding::answer(case, expected),
+        "backtest" => backtests::replay(case, expected, false),
+        "comparison" => backtests::replay(case, expected, true),
         "canonical" => signing::canonical(case, expected),
         "compiledRef" => rulebooks::compiled(case, expected),
         "decision" => deciding::decision(case, expected, false),

@@ -1,0 +1,46 @@
+//! One record of a log.
+
+use std::borrow::Cow;
+
+use crate::json::Node;
+use crate::named::named_enum;
+use crate::values::Timestamp;
+
+named_enum! {
+    /// What the log says became of a request.
+    pub enum Recorded {
+        /// It was carried out.
+        Happened = "happened",
+        /// It was not.
+        DidNotHappen = "did_not_happen",
+        /// Nobody knows.
+        Unknown = "unknown",
+    }
+}
+
+pub(super) struct Event<'a> {
+    /// As written, which is how reports give it.
+    pub at: Cow<'a, str>,
+    pub time: Timestamp,
+    pub outcome: Option<Recorded>,
+}
+
+impl<'a> Event<'a> {
+    /// The event and its request, or why this is no event. A bad request is only a row.
+    pub fn read<'n>(json: &'n Node<'a>) -> Result<(Self, &'n Node<'a>), String> {
+        let at = json
+            .get("at")
+            .and_then(Node::as_name)
+            .and_then(|at| Some((at.clone(), Timestamp::parse(at)?)));
+        let (at, time) =
+            at.ok_or("an event needs `at`, a timestamp such as 2026-10-05T14:30:00Z")?;
+        let request = json.get("request").ok_or("an event needs a `request`")?;
+        let recorded = |outcome: &Node<'_>| {
+            outcome
+                .as_str()
+                .and_then(Recorded::named)
+                .ok_or_else(|| format!("`outcome` must be one of {}", Recorded::NAMES.join(", ")))
+        };
+        Ok((Self { at, time, outcome: json.get("outcome").map(recorded).transpose()? }, request))
+    }
+}
