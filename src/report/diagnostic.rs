@@ -159,6 +159,11 @@ impl Diagnostic {
         matches!(self.standing, Standing::Accepted(_))
     }
 
+    /// The word that heads it: its severity, unless it was accepted.
+    pub(super) fn level(&self) -> &'static str {
+        if self.is_accepted() { "accepted" } else { self.severity.name() }
+    }
+
     /// Everything that follows the places, as titled lines: the notes, then why it was accepted or
     /// else the help.
     pub(super) fn remarks(&self) -> impl Iterator<Item = (&str, &str)> {

@@ -40,6 +40,12 @@ impl Excerpt {
         }
         Self { text, marked }
     }
+
+    /// The first line in three parts: before, in and after the mark.
+    pub(super) fn first_line(&self) -> [&str; 3] {
+        let after = self.text[self.marked.end..].lines().next().unwrap_or_default();
+        [&self.text[..self.marked.start], &self.text[self.marked.clone()], after]
+    }
 }
 
 /// The first line, cut to `limit` characters; and the lines after it, if it ended within the limit.

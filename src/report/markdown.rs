@@ -59,7 +59,7 @@ fn mark(outcome: Outcome) -> &'static str {
 
 fn section(diagnostic: &Diagnostic) -> String {
     let open = if diagnostic.fails() { " open" } else { "" };
-    let label = if diagnostic.is_accepted() { "accepted" } else { diagnostic.severity.name() };
+    let label = diagnostic.level();
     let places = diagnostic.places.iter().map(place);
     let remarks = diagnostic
         .remarks()

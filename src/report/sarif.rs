@@ -7,7 +7,9 @@ use itertools::Itertools;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::{Check, Diagnostic, Outcome, Place, Report, Severity, Standing, Verdict, visible};
+use super::{
+    Check, Diagnostic, Outcome, Place, Report, Severity, Standing, Verdict, manual, visible,
+};
 
 /// GitHub rejects a run with more results.
 const MAX_RESULTS: usize = 25_000;
@@ -90,9 +92,13 @@ impl Report {
 }
 
 fn rule(example: &Diagnostic) -> Value {
+    let name = example.code.replace(['-', '_'], " ");
+    let explanation = manual::explanation(&example.code).unwrap_or_else(|| name.clone());
     json!({
         "id": example.code,
-        "shortDescription": { "text": example.code.replace(['-', '_'], " ") },
+        "shortDescription": { "text": name },
+        "fullDescription": { "text": explanation.split_inclusive(". ").next().map(str::trim_end) },
+        "help": { "text": explanation },
         "defaultConfiguration": { "level": level(example.severity) },
     })
 }

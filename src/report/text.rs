@@ -93,9 +93,9 @@ impl Diagnostic {
     }
 
     fn rendered(&self, renderer: Renderer) -> String {
-        let title = self.level().primary_title(sentence(&self.message)).id(&*self.code);
+        let title = self.heading().primary_title(sentence(&self.message)).id(&*self.code);
         // The renderer rules a line under the first group, so that one stays empty.
-        let mut groups = vec![Group::with_level(self.level())];
+        let mut groups = vec![Group::with_level(self.heading())];
         let mut group = Group::with_title(title);
         for (index, place) in self.places.iter().enumerate() {
             // A cut line no longer tells its true column, so the origin is given apart. Its snippet
@@ -106,7 +106,7 @@ impl Diagnostic {
             let kind = if index == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
             let label = (!place.label.is_empty()).then(|| sentence(&place.label));
             let snippet = Snippet::source(excerpt.text).line_start(start.line).fold(false);
-            group = Group::with_level(self.level())
+            group = Group::with_level(self.heading())
                 .element(snippet.annotation(kind.span(excerpt.marked).label(label)));
         }
         if !self.places.is_empty() && self.remarks().next().is_some() {
@@ -120,13 +120,14 @@ impl Diagnostic {
         format!("{}\n", renderer.term_width(WIDTH).render(&groups).trim_start())
     }
 
-    fn level(&self) -> Level<'static> {
-        match self.severity {
-            _ if self.is_accepted() => Level::NOTE.with_name("accepted"),
+    fn heading(&self) -> Level<'static> {
+        let colour = match self.severity {
+            _ if self.is_accepted() => Level::NOTE,
             Severity::Info => Level::INFO,
             Severity::Warning => Level::WARNING,
-            Severity::Conflict | Severity::Error => Level::ERROR.with_name(self.severity.name()),
-        }
+            Severity::Conflict | Severity::Error => Level::ERROR,
+        };
+        colour.with_name(self.level())
     }
 }
 

@@ -65,13 +65,21 @@ function outcomeBar(counts, full) {
 }
 
 /**
+ * @param {number} millis
+ * @returns {string}
+ */
+function utc(millis) {
+  return new Date(millis).toISOString().replace(/T(..:..).*/, " $1");
+}
+
+/**
  * @param {Timeline} timeline
  * @returns {HTMLElement}
  */
 function timelineChart({ step, columns }) {
   const tallest = Math.max(1, ...columns.map(([, counts]) => OUTCOMES.reduce((sum, key) => sum + counts[key], 0)));
   const drawn = columns.map(([start, counts]) => {
-    const title = `${start}: ${countsInWords(counts)}`;
+    const title = `${utc(start)}: ${countsInWords(counts)}`;
     const parts = segments(OUTCOMES.map((outcome) => [outcome, counts[outcome]]), tallest, "height");
     return el("div", { role: "img", title }, ...parts.reverse());
   });
@@ -85,7 +93,7 @@ function timelineChart({ step, columns }) {
       "plot",
       el("div", "scale", el("span", "", number(tallest)), el("span", "", "0")),
       el("div", "columns", ...drawn),
-      el("div", "axis", ...[...ticks].map((tick) => el("span", "", tick))),
+      el("div", "axis", ...[...ticks].map((tick) => el("span", "", utc(tick)))),
     ),
     el("figcaption", "legend", ...keys, el("span", "muted", `Each column is ${step}. Times are UTC.`)),
   );

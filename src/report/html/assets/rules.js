@@ -25,9 +25,9 @@ function requestedRules(params) {
   const [id, role, action] = ["rule", "role", "action"].map((name) => params.get(name));
   if (id) return [data.rules.filter((rule) => rule.id === id), narrowed("Rules", "One rule.")];
   if (!role || !action || !data.grid) return [data.rules, null];
-  const [row, column] = [data.grid.actions.indexOf(action), data.grid.roles.indexOf(role)];
+  const wanted = [data.grid.roles.indexOf(role), data.grid.actions.indexOf(action)];
   return [
-    data.rules.filter((rule) => data.sets[rule.roles].includes(column) && data.sets[rule.actions].includes(row)),
+    data.rules.filter(({ selects }) => selects?.every((set, index) => data.sets[set].includes(wanted[index]))),
     narrowed("Rules", "The rules that select ", el("code", "", role), " and ", el("code", "", action), "."),
   ];
 }

@@ -31,9 +31,8 @@ interface Rule {
   /** What it answers. A plan rule has no status. */
   status: Status | null;
   setBy: string;
-  /** Indices into `Data.sets`. */
-  roles: number;
-  actions: number;
+  /** Indices into `Data.sets`. A plan rule has none. */
+  selects: [roles: number, actions: number] | null;
 }
 
 interface Grid {
@@ -85,7 +84,7 @@ interface Comparison {
 interface Timeline {
   /** How long a column is, in words. */
   step: string;
-  columns: [start: string, counts: Counts][];
+  columns: [startMillis: number, counts: Counts][];
 }
 
 interface Log {
