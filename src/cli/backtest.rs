@@ -1,13 +1,14 @@
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read, Write};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use flate2::bufread::MultiGzDecoder;
 use ruleproof::Rulebook;
 use ruleproof::backtest::{self, Comparison, HistoryOf, Replayed};
-use ruleproof::report::{Shown, backtest_text, comparison_text};
+use ruleproof::report::{
+    Check, Outcome, Shown, Timeline, backtest_text, comparison_text, replay_page,
+};
 
 use super::exit::{About, Error, Exit};
-use super::formats::TextOrJson;
 use super::input::{Input, Opened, PINNING, RulebookArg};
 use super::output;
 
@@ -42,15 +43,26 @@ pub struct Backtest {
     history: HistoryOf,
     /// How to write the result
     #[arg(long, value_enum, default_value_t)]
-    format: TextOrJson,
+    format: Format,
     /// Show every line of each list in text
     #[arg(long)]
     all: bool,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// For a person
+    #[default]
+    Text,
+    /// For a program
+    Json,
+    /// One page that works offline
+    Html,
+}
+
 impl Backtest {
     pub fn run(self) -> Result<Exit, Error> {
-        let rulebook = self.input.open()?.rulebook;
+        let Opened { rulebook, document } = self.input.open()?;
         let proposed = self.proposed.as_ref().map(|input| {
             Opened::from(
                 self.input
@@ -64,42 +76,54 @@ impl Backtest {
         let mut backtest = backtest::Backtest::of(&rulebook);
         backtest.proposed = proposed.as_ref().map(|opened| &opened.rulebook);
         (backtest.examples, backtest.history) = (self.examples, self.history);
-        backtest.rows = self.rows && self.format == TextOrJson::Json && proposed.is_none();
-        let Replayed { report, comparison, .. } =
-            backtest.run(open_log(&self.events)?).about(&self.events)?;
+        backtest.rows = self.rows && self.format == Format::Json && proposed.is_none();
+        let mut timeline = Timeline::default();
+        let watcher = |moment| {
+            if self.format == Format::Html {
+                timeline.record(moment);
+            }
+        };
+        let replayed = backtest.watch(open_log(&self.events)?, watcher).about(&self.events)?;
+        let Replayed { report, comparison, .. } = &replayed;
 
-        let excesses =
-            comparison.as_ref().map(|comparison| self.excesses(comparison)).unwrap_or_default();
+        let limits = comparison.as_ref().map(|it| self.limits(it)).unwrap_or_default();
         let shown = if self.all { Shown::All } else { Shown::Worst };
-        match (self.format, &comparison) {
-            (TextOrJson::Json, Some(comparison)) => output::print_json(comparison)?,
-            (TextOrJson::Json, None) => output::print_json(&report)?,
-            (TextOrJson::Text, _) => {
-                let changes = comparison
-                    .map(|comparison| format!("\n{}", comparison_text(&comparison, shown)));
+        match (self.format, comparison) {
+            (Format::Json, Some(comparison)) => output::print_json(comparison)?,
+            (Format::Json, None) => output::print_json(report)?,
+            (Format::Text, _) => {
+                let changes =
+                    comparison.as_ref().map(|it| format!("\n{}", comparison_text(it, shown)));
                 output::print(
-                    backtest_text(&report, &rulebook, shown) + &changes.unwrap_or_default(),
+                    backtest_text(report, &rulebook, shown) + &changes.unwrap_or_default(),
                 )?;
             }
+            (Format::Html, _) => {
+                let page = replay_page(&rulebook, document.name(), (&replayed, &timeline), &limits);
+                output::print_with(|out| out.write_all(page?.as_bytes()))?;
+            }
         }
-        output::eprint(excesses.concat());
+        let exceeded = limits.iter().filter(|limit| limit.outcome == Outcome::Failed);
+        let excesses: String = exceeded.map(|limit| format!("FAIL: {}\n", limit.detail)).collect();
+        output::eprint(&excesses);
         Ok(Exit::failed_if(!excesses.is_empty()))
     }
 
-    /// A line for each `--max` that is exceeded.
-    fn excesses(&self, comparison: &Comparison<'_>) -> Vec<String> {
-        [
-            ("blocked", &comparison.newly_blocked, self.max_newly_blocked),
-            ("allowed", &comparison.newly_allowed, self.max_newly_allowed),
+    /// How the comparison fares against each `--max`.
+    fn limits(&self, comparison: &Comparison<'_>) -> Vec<Check> {
+        let limit = |how: &str, count: usize, most: Option<usize>| {
+            let (outcome, most) = match most {
+                Some(most) if count > most => (Outcome::Failed, most.to_string()),
+                Some(most) => (Outcome::Passed, most.to_string()),
+                None => (Outcome::Skipped, "not given".into()),
+            };
+            let detail = format!("{count} newly {how}, and --max-newly-{how} is {most}");
+            Check::new(format!("newly {how}"), outcome, detail)
+        };
+        vec![
+            limit("blocked", comparison.newly_blocked.len(), self.max_newly_blocked),
+            limit("allowed", comparison.newly_allowed.len(), self.max_newly_allowed),
         ]
-        .into_iter()
-        .filter_map(|(how, changes, most)| {
-            Some((how, changes.len(), most.filter(|&most| changes.len() > most)?))
-        })
-        .map(|(how, count, most)| {
-            format!("FAIL: {count} newly {how}, and --max-newly-{how} is {most}\n")
-        })
-        .collect()
     }
 }
 

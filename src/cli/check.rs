@@ -1,7 +1,7 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ruleproof::conflicts::Severity;
 use ruleproof::json::Fingerprint;
-use ruleproof::report::findings_report;
+use ruleproof::report::{Background, findings_report};
 use ruleproof::rulebook::Stored;
 use serde::Serialize;
 
@@ -43,8 +43,9 @@ impl Check {
         let (findings, fail_on) = (rulebook.findings()?, self.level.fail_on);
         let json =
             Checked { fingerprint: rulebook.fingerprint(), findings: Stored(findings, &rulebook) };
-        self.formats
-            .show(&json, |shown| findings_report(&rulebook, &document, findings, fail_on, shown))?;
+        self.formats.show_with(Background::of(&rulebook), &json, |shown| {
+            findings_report(&rulebook, &document, findings, fail_on, shown)
+        })?;
         Ok(Exit::failed_if(findings.iter().any(|finding| finding.severity >= fail_on)))
     }
 }

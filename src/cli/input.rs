@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 use ruleproof::document::{self, Document};
 use ruleproof::engine::{PublicKey, verify_rulebook};
@@ -18,9 +19,14 @@ use super::exit::{About, Error};
 #[derive(Debug, Clone)]
 pub struct Input(pub PathBuf);
 
+/// Every input that the command line names.
+static NAMED: Mutex<Vec<Input>> = Mutex::new(Vec::new());
+
 impl From<std::ffi::OsString> for Input {
     fn from(path: std::ffi::OsString) -> Self {
-        Self(path.into())
+        let input = Self(path.into());
+        NAMED.lock().unwrap_or_else(PoisonError::into_inner).push(input.clone());
+        input
     }
 }
 
@@ -44,6 +50,12 @@ impl Input {
             )));
         }
         Ok(())
+    }
+
+    /// Refuses to have `output` written over any input.
+    pub fn keep_all_from(output: &Path) -> Result<(), Error> {
+        let named = NAMED.lock().unwrap_or_else(PoisonError::into_inner);
+        named.iter().try_for_each(|input| input.keep_from(Some(output)))
     }
 
     pub fn open(&self) -> Result<Box<dyn Read + Send>, Error> {

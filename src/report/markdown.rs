@@ -37,7 +37,7 @@ impl Report {
         let worst = self.worst_first().into_iter().take(Shown::Worst.limit());
         hidden += self.total() - fill(&mut page, worst.map(section));
         if hidden > 0 {
-            page += &format!("\n… and {hidden} more, which the other formats list in full.\n");
+            page += &format!("\n… and {hidden} more, which do not fit in a comment.\n");
         }
         page
     }

@@ -36,7 +36,7 @@ pub use backtest::{backtest_text, comparison_text, totals_text};
 pub use decision::{decision_text, plan_text, status_text};
 pub use diagnostic::{Diagnostic, Note, Place, Severity, Standing};
 pub use escape::visible;
-pub use html::{Background, Log, Timeline};
+pub use html::{Background, Timeline, replay_page};
 pub use model::{Check, Outcome, Report, Verdict};
 pub use rulebook::{findings_report, problems_report, validity_check};
 pub use text::Shown;

@@ -8,11 +8,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::{
-    Check, Diagnostic, Outcome, Place, Report, Severity, Standing, Verdict, manual, visible,
+    Check, Diagnostic, Outcome, Place, Report, Severity, Shown, Standing, Verdict, manual, visible,
 };
-
-/// GitHub rejects a run with more results.
-const MAX_RESULTS: usize = 25_000;
 
 const ESCAPED_IN_URI: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
@@ -22,10 +19,10 @@ impl Report {
     pub fn sarif(&self) -> String {
         let mut diagnostics = self.worst_first();
         let mut notifications = self.checks.iter().map(notification).collect_vec();
-        if diagnostics.len() > MAX_RESULTS {
-            let text = format!("only the worst {MAX_RESULTS} of {} results", diagnostics.len());
+        diagnostics.truncate(Shown::Many.limit());
+        if diagnostics.len() < self.total() {
+            let text = format!("only the worst {} of {} results", diagnostics.len(), self.total());
             notifications.push(json!({ "level": "warning", "message": message(&text) }));
-            diagnostics.truncate(MAX_RESULTS);
         }
         let rules = diagnostics.iter().unique_by(|found| &found.code).map(|found| rule(found));
         let mut seen = HashMap::default();

@@ -8,9 +8,6 @@ use super::escape::shortened;
 use super::excerpt::Excerpt;
 use super::{Diagnostic, Outcome, Report, Severity, visible};
 
-/// How many diagnostics [`Shown::Worst`] shows.
-const WORST: usize = 30;
-
 /// Excerpts are already cut, around the right place: the renderer is not to cut them again.
 const WIDTH: usize = 4096;
 
@@ -22,6 +19,8 @@ const LONGEST_SENTENCE: usize = 2000;
 pub enum Shown {
     /// The worst few dozen diagnostics.
     Worst,
+    /// As many as GitHub code scanning takes, and a browser opens quickly.
+    Many,
     /// Every diagnostic.
     All,
 }
@@ -30,7 +29,8 @@ impl Shown {
     /// How many diagnostics that is at most.
     pub fn limit(self) -> usize {
         match self {
-            Self::Worst => WORST,
+            Self::Worst => 30,
+            Self::Many => 25_000,
             Self::All => usize::MAX,
         }
     }

@@ -44,7 +44,8 @@ pub fn limited_to(steps: u32) -> Params {
 
 impl Workbench {
     fn new(steps: u32, counts: bool, milliseconds: Option<u32>) -> Self {
-        let solver = z3::Solver::new_for_logic(if counts { "QF_LIA" } else { "QF_UF" }).unwrap_or_default();
+        let solver =
+            z3::Solver::new_for_logic(if counts { "QF_LIA" } else { "QF_UF" }).unwrap_or_default();
         let mut params = limited_to(steps);
         if let Some(milliseconds) = milliseconds {
             params.set_u32("timeout", milliseconds);

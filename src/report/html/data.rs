@@ -8,8 +8,9 @@ use serde::Serialize;
 use serde_json::ser::{CharEscape, CompactFormatter, Formatter};
 use serde_json::{Value, json};
 
+use super::Background;
 use super::grid::{self, Grid};
-use super::{Background, Log};
+use super::log::Log;
 use crate::model::{Dialect, IdSet, Origin};
 use crate::report::excerpt::Excerpt;
 use crate::report::{Diagnostic, Report, visible};
@@ -22,7 +23,7 @@ pub(super) struct Data<'a> {
     #[serde(flatten)]
     rules: Rules<'a>,
     grid: Option<Grid<'a>>,
-    log: Option<&'a Log>,
+    log: Option<Log<'a>>,
 }
 
 #[derive(Serialize)]
@@ -64,14 +65,14 @@ struct Rule<'a> {
 }
 
 impl<'a> Data<'a> {
-    pub(super) fn of(report: &'a Report, Background { rulebook, log }: Background<'a>) -> Self {
+    pub(super) fn of(report: &'a Report, Background { rulebook, log, .. }: Background<'a>) -> Self {
         let words = rulebook.map_or(Dialect::Robots, |rulebook| rulebook.dialect()).words();
         Self {
             words: json!({ "action": words.action, "area": words.area }),
             findings: report.worst_first().into_par_iter().map(Finding::of).collect(),
             rules: rulebook.map(Rules::of).unwrap_or_default(),
             grid: rulebook.map(|rulebook| Grid::of(rulebook.model())),
-            log,
+            log: log.map(|(replayed, timeline)| Log::of(replayed, timeline)),
         }
     }
 

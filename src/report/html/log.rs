@@ -1,105 +1,52 @@
-//! A replayed log, as the page shows it.
+//! A replayed log, as the page shows it: the formats' members, with the lists of events cut short.
 
-use foldhash::HashMap;
-use itertools::Itertools;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::Status;
-use crate::values::Timestamp;
-use crate::words::counted;
+use super::Timeline;
+use crate::backtest::{Comparison, Replayed, Report};
 
-const MINUTE: i64 = 60_000;
-const HOUR: i64 = 60;
-const DAY: i64 = 24 * HOUR;
+/// A log may have millions of events, and nobody pages through more than these.
+const MOST_LISTED: usize = 1000;
 
-/// The lengths in minutes that a column may have, until whole days do.
-const STEPS: [i64; 7] = [1, 5, 15, HOUR, 3 * HOUR, 6 * HOUR, DAY];
-const MOST_COLUMNS: i64 = 100;
-
-/// What became of a log's events.
-#[derive(Debug, Serialize)]
-pub struct Log {
-    /// The formats' backtest report.
-    pub replay: Value,
-    /// The formats' comparison with a proposed rulebook, if there is one.
-    pub comparison: Option<Value>,
-    /// When the events happened.
-    pub timeline: Timeline,
+#[derive(Serialize)]
+pub(super) struct Log<'a> {
+    timeline: &'a Timeline,
+    replay: Value,
+    comparison: Option<Value>,
 }
 
-/// Counts of outcomes for each minute that had an event. Events may come in any order.
-#[derive(Debug, Default)]
-pub struct Timeline {
-    minutes: HashMap<i64, Counts>,
-}
-
-/// One count for each status, then one for events with missing facts.
-type Counts = [u64; Status::ALL.len() + 1];
-
-impl Timeline {
-    /// Counts one event. One that was refused for missing facts has no status.
-    pub fn record(&mut self, at: Timestamp, status: Option<Status>) {
-        let counts = self.minutes.entry(at.millis().div_euclid(MINUTE)).or_default();
-        counts[status.map_or(Status::ALL.len(), |status| status as usize)] += 1;
-    }
-
-    /// The length of a column in minutes, and every column from the first event to the last.
-    fn columns(&self) -> (i64, Vec<(i64, Counts)>) {
-        let Some((&first, &last)) = self.minutes.keys().minmax().into_option() else {
-            return (1, Vec::new());
-        };
-        let least = (last - first) / MOST_COLUMNS + 1;
-        let step = STEPS.into_iter().find(|&step| step >= least).unwrap_or((least / DAY + 1) * DAY);
-        let (first, last) = (first.div_euclid(step), last.div_euclid(step));
-        let mut columns = (first..=last).map(|at| (at * step, Counts::default())).collect_vec();
-        for (minute, counts) in &self.minutes {
-            let (_, column) = &mut columns[(minute.div_euclid(step) - first) as usize];
-            column.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
-        }
-        (step, columns)
+impl<'a> Log<'a> {
+    pub(super) fn of(replayed: &Replayed<'_>, timeline: &'a Timeline) -> Self {
+        let comparison = replayed.comparison.as_ref().map(comparison);
+        Self { timeline, replay: replay(&replayed.report), comparison }
     }
 }
 
-impl Serialize for Timeline {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (step, columns) = self.columns();
-        let columns = columns.into_iter().map(|(start, counts)| {
-            let names = Status::NAMES.iter().copied().chain(["missingFacts"]);
-            (start * MINUTE, Value::from_iter(names.zip(counts)))
-        });
-        let step = match step {
-            DAY.. => counted(step / DAY, "day"),
-            HOUR.. => counted(step / HOUR, "hour"),
-            _ => counted(step, "minute"),
-        };
-        json!({ "step": step, "columns": columns.collect_vec() }).serialize(serializer)
-    }
+fn replay(report: &Report<'_>) -> Value {
+    json!({
+        "totals": report.totals,
+        "byRole": report.by_role,
+        "byArea": report.by_area,
+        "byRule": report.by_rule,
+        "wouldStall": report.would_stall,
+        "conflictsOccurred": report.conflicts_occurred,
+        "gaps": report.gaps,
+        "missingFacts": report.missing_facts,
+        "differences": events(&report.differences),
+    })
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+fn comparison(comparison: &Comparison<'_>) -> Value {
+    json!({
+        "totals": comparison.totals,
+        "newlyAllowed": events(&comparison.newly_allowed),
+        "newlyBlocked": events(&comparison.newly_blocked),
+        "otherChanges": events(&comparison.other_changes),
+        "byRule": comparison.by_rule,
+    })
+}
 
-    fn columns(times: &[&str]) -> (i64, Vec<u64>) {
-        let mut timeline = Timeline::default();
-        for time in times {
-            timeline.record(Timestamp::parse(time).unwrap(), Some(Status::Allow));
-        }
-        let (step, columns) = timeline.columns();
-        (step, columns.iter().map(|(_, counts)| counts[0]).collect())
-    }
-
-    #[test]
-    fn quiet_stretches_are_kept_and_order_does_not_matter() {
-        let times = ["1970-01-01T00:02", "1969-12-31T23:59:30", "1970-01-01T01:02:59+01:00"];
-        assert_eq!(columns(&times), (1, vec![1, 0, 0, 2]));
-    }
-
-    #[test]
-    fn any_span_fits_the_chart() {
-        let (_, counts) = columns(&["0000-01-01T00:00", "9999-12-30T00:00"]);
-        assert!(counts.len() as i64 <= MOST_COLUMNS + 1);
-        assert_eq!(counts.iter().sum::<u64>(), 2);
-    }
+fn events(all: &[impl Serialize]) -> Value {
+    json!({ "count": all.len(), "first": all[..all.len().min(MOST_LISTED)] })
 }

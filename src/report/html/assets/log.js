@@ -17,6 +17,19 @@ function titledTable(title, headings, items, row) {
 }
 
 /**
+ * @template T
+ * @param {string} title
+ * @param {string[]} headings
+ * @param {Events<T>} events
+ * @param {(event: T) => (Child | Child[])[]} row
+ * @returns {Child[]}
+ */
+function eventTable(title, headings, { count, first }, row) {
+  const listed = first.length < count ? `the first ${number(first.length)} of ` : "";
+  return titledTable(`${title} (${listed}${counted(count, "event")})`, headings, first, row);
+}
+
+/**
  * @param {string[]} ids
  * @returns {Child[]}
  */
@@ -97,14 +110,14 @@ function logView({ timeline, replay }) {
         el("code", "", row.fact),
         ...countAndExamples(row),
       ]),
-      ...titledTable("Where the log differs", ["at", "answer", "in the log", "rules"], replay.differences, (row) => [
+      ...eventTable("Where the log differs", ["at", "answer", "in the log", "rules"], replay.differences, (row) => [
         row.at,
         pill(row.status),
         row.outcome.replaceAll("_", " "),
         ruleLinks(row.ruleIds),
       ]),
       ...breakdown("role", replay.byRole),
-      ...breakdown(area, replay.byArea ?? replay.byScope ?? {}),
+      ...breakdown(area, replay.byArea),
     ],
   };
 }
@@ -114,9 +127,9 @@ function logView({ timeline, replay }) {
  * @returns {View}
  */
 function comparisonView({ totals, newlyAllowed, newlyBlocked, otherChanges, byRule }) {
-  /** @type {(title: string, events: ChangedEvent[]) => Child[]} */
+  /** @type {(title: string, events: Events<ChangedEvent>) => Child[]} */
   const changed = (title, events) =>
-    titledTable(`${title} (${number(events.length)})`, ["at", "today", "proposed"], events, (event) => [
+    eventTable(title, ["at", "today", "proposed"], events, (event) => [
       event.at,
       [pill(event.from), " ", ...ruleLinks(event.before)],
       [pill(event.to), " ", ...ruleLinks(event.after)],
@@ -124,10 +137,10 @@ function comparisonView({ totals, newlyAllowed, newlyBlocked, otherChanges, byRu
   const moved = byRule.filter(({ change }) => change !== 0);
   return {
     name: "Proposed",
-    count: newlyAllowed.length + newlyBlocked.length + otherChanges.length,
+    count: newlyAllowed.count + newlyBlocked.count + otherChanges.count,
     render: () => [
       el("p", "lead", "The same log under the proposed rulebook, and how that differs from today's."),
-      tiles(totals.proposed, totals.baseline),
+      tiles(totals[1], totals[0]),
       ...changed("Newly allowed", newlyAllowed),
       ...changed("Newly blocked", newlyBlocked),
       ...changed("Other changes", otherChanges),

@@ -49,22 +49,25 @@ interface Tallied {
   examples: string[];
 }
 
+interface Events<T> {
+  count: number;
+  first: T[];
+}
+
 /** The formats' backtest report. */
 interface Replay {
   totals: Totals;
   byRole: Record<string, Totals>;
-  byArea?: Record<string, Totals>;
-  byScope?: Record<string, Totals>;
+  byArea: Record<string, Totals>;
   byRule: Record<string, { matched: number; decided: number }>;
   wouldStall: (Tallied & { ruleId: string; status: Status })[];
   conflictsOccurred: (Tallied & { kind: string; severity: string; ruleIds: string[] })[];
   gaps: (Tallied & { action?: string; tool?: string })[];
   missingFacts: (Tallied & { fact: string })[];
-  differences: { index: number; at: string; status: Status; outcome: string; ruleIds: string[] }[];
+  differences: Events<{ at: string; status: Status; outcome: string; ruleIds: string[] }>;
 }
 
 interface ChangedEvent {
-  index: number;
   at: string;
   from: Status;
   to: Status;
@@ -74,10 +77,10 @@ interface ChangedEvent {
 
 /** The formats' comparison of two backtests. */
 interface Comparison {
-  totals: { baseline: Totals; proposed: Totals };
-  newlyBlocked: ChangedEvent[];
-  newlyAllowed: ChangedEvent[];
-  otherChanges: ChangedEvent[];
+  totals: [baseline: Totals, proposed: Totals];
+  newlyBlocked: Events<ChangedEvent>;
+  newlyAllowed: Events<ChangedEvent>;
+  otherChanges: Events<ChangedEvent>;
   byRule: { ruleId: string; baseline: number; proposed: number; change: number }[];
 }
 
