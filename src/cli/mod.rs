@@ -4,6 +4,7 @@ mod approve;
 mod backtest;
 mod check;
 mod compile;
+mod contracts;
 mod eval;
 mod exit;
 mod fingerprint;
@@ -36,6 +37,7 @@ struct Cli {
 enum Command {
     Check(check::Check),
     Compile(compile::Compile),
+    Contracts(contracts::Contracts),
     Eval(eval::Eval),
     Fingerprint(fingerprint::Fingerprint),
     Keygen(keygen::Keygen),
@@ -48,9 +50,14 @@ enum Command {
 }
 
 pub fn run() -> Exit {
-    let result = match Cli::parse().command {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => return contracts::refuse_usage(&error).unwrap_or_else(|| error.exit()),
+    };
+    let result = match cli.command {
         Command::Check(command) => command.run(),
         Command::Compile(command) => command.run(),
+        Command::Contracts(command) => command.run(),
         Command::Eval(command) => command.run(),
         Command::Fingerprint(command) => command.run(),
         Command::Keygen(command) => command.run(),

@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-/// One of the three documents.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// One of the three documents, in the order that they are checked.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Label {
     /// The policy, roles, knowledge and routes.
     Bundle,

@@ -19,6 +19,8 @@
 //! ```
 
 mod backtest;
+#[cfg(feature = "contracts")]
+mod contracts;
 mod decision;
 mod diagnostic;
 mod escape;
@@ -33,6 +35,8 @@ mod sarif;
 mod text;
 
 pub use backtest::{backtest_text, comparison_text, totals_text};
+#[cfg(feature = "contracts")]
+pub use contracts::contracts_report;
 pub use decision::{decision_text, plan_text, status_text};
 pub use diagnostic::{Diagnostic, Note, Place, Severity, Standing};
 pub use escape::visible;

@@ -1,5 +1,6 @@
 //! Role contracts, tested by small edits to the example documents.
 
+mod commands;
 mod format;
 mod translation;
 mod warnings;

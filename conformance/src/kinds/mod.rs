@@ -1,6 +1,7 @@
 //! One function for each thing that a case can expect.
 
 mod backtests;
+mod contracts;
 mod deciding;
 mod rulebooks;
 mod signing;
@@ -21,9 +22,11 @@ pub fn run(case: &Case) -> Result<(), Failure> {
         "compiledRef" => rulebooks::compiled(case, expected),
         "decision" => deciding::decision(case, expected, false),
         "error" => rulebooks::error(case, expected),
+        "exit" => contracts::exit(case, expected),
         "findings" => rulebooks::findings(case, expected),
         "fingerprint" => signing::fingerprint(case, expected),
         "plan" => deciding::plan(case, expected, false),
+        "result" => contracts::result(case, expected),
         "rulebookSignature" => signing::rulebook_signature(case, expected),
         "sha256" => signing::sha256(case, expected),
         "verifiedDecision" => deciding::decision(case, expected, true),
