@@ -26,11 +26,7 @@ impl Rulebook {
     pub fn run(self) -> Result<Exit, Error> {
         let mut bundles = Vec::new();
         for path in self.scopes_of.iter().chain([&self.bundle]) {
-            if self.output.as_ref().is_some_and(|output| Input(path.clone()).is_at(output)) {
-                let message =
-                    format!("the result would replace {}; give -o another file", path.display());
-                return Err(Error::Usage(message));
-            }
+            Input(path.clone()).keep_from(self.output.as_deref())?;
             bundles.push(valid_bundle(path)?);
         }
         let bundles: Option<Vec<_>> = bundles.into_iter().collect();
