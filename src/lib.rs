@@ -40,6 +40,7 @@ pub mod conflicts;
 #[cfg(feature = "contracts")]
 pub mod contracts;
 pub mod document;
+pub mod enforce;
 pub mod engine;
 pub mod json;
 pub mod model;

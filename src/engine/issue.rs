@@ -7,6 +7,10 @@ use super::{ApprovalKey, Decider, Engine, PrivateKey, SignatureError, sign_appro
 use crate::model::{Builtin, Otherwise, TrustedKey};
 use crate::values::Timestamp;
 
+/// The member by which an approval also binds the arguments that a request leaves out, because no fact
+/// can hold them. It is signed if the approval request has it.
+pub const CALL_DIGEST: &str = "callDigest";
+
 /// What an approval says beyond what it is bound to.
 #[derive(Debug, Clone, Copy)]
 pub struct Terms<'t> {
@@ -107,6 +111,7 @@ impl Engine {
         for member in ["ruleId", "rulebookFingerprint", "participantId"]
             .iter()
             .chain(own_members(vocabulary.dialect))
+            .chain([&CALL_DIGEST])
         {
             add(member, approval_request[member].as_str());
         }

@@ -23,7 +23,7 @@ pub use decision::{Check, Decider, Decision, Status};
 pub use explanation::{ApprovalRequest, ApprovalUse, ExplainedCheck, Explanation, Rejection};
 pub use history::{Completeness, History, HistoryEntry};
 pub(crate) use index::Index;
-pub use issue::{IssueError, Terms};
+pub use issue::{CALL_DIGEST, IssueError, Terms};
 pub use ledger::{Ledger, LedgerLayout};
 pub use plan::{PlanCheckResult, PlanResult, StepResult, Violation, ViolationSource};
 pub use request::{Names, Request};

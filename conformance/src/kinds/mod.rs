@@ -3,6 +3,7 @@
 mod backtests;
 mod contracts;
 mod deciding;
+mod enforcement;
 mod rulebooks;
 mod signing;
 
@@ -21,6 +22,7 @@ pub fn run(case: &Case) -> Result<(), Failure> {
         "canonical" => signing::canonical(case, expected),
         "compiledRef" => rulebooks::compiled(case, expected),
         "decision" => deciding::decision(case, expected, false),
+        "enforcement" => enforcement::govern(case, expected),
         "error" => rulebooks::error(case, expected),
         "exit" => contracts::exit(case, expected),
         "findings" => rulebooks::findings(case, expected),
