@@ -35,6 +35,7 @@
 //!
 //! With default features off, the library needs no Z3, SQLite, async runtime or command line.
 
+pub mod authoring;
 pub mod backtest;
 pub mod conflicts;
 #[cfg(feature = "contracts")]

@@ -3,6 +3,7 @@
 // Tells clippy that helpers here are test code too.
 #![cfg(test)]
 
+mod authoring;
 mod commands;
 mod contracts;
 mod documents;

@@ -4,16 +4,22 @@ mod approve;
 mod backtest;
 mod check;
 mod compile;
+mod completions;
 mod contracts;
+mod draft;
 mod eval;
 mod exit;
 mod fingerprint;
 mod formats;
+mod init;
 mod input;
 mod keygen;
+mod man;
 mod output;
 mod plan;
+mod schema;
 mod sign;
+mod test;
 mod validate;
 mod verify;
 
@@ -37,14 +43,19 @@ struct Cli {
 enum Command {
     Check(check::Check),
     Compile(compile::Compile),
+    Completions(completions::Completions),
     Contracts(contracts::Contracts),
     Eval(eval::Eval),
     Fingerprint(fingerprint::Fingerprint),
+    Init(init::Init),
     Keygen(keygen::Keygen),
+    Man(man::Man),
     Plan(plan::Plan),
     Backtest(backtest::Backtest),
     Approve(approve::Approve),
+    Schema(schema::Schema),
     Sign(sign::Sign),
+    Test(test::Test),
     Verify(verify::Verify),
     Validate(validate::Validate),
 }
@@ -57,14 +68,19 @@ pub fn run() -> Exit {
     let result = match cli.command {
         Command::Check(command) => command.run(),
         Command::Compile(command) => command.run(),
+        Command::Completions(command) => command.run(),
         Command::Contracts(command) => command.run(),
         Command::Eval(command) => command.run(),
         Command::Fingerprint(command) => command.run(),
+        Command::Init(command) => command.run(),
         Command::Keygen(command) => command.run(),
+        Command::Man(command) => command.run(),
         Command::Plan(command) => command.run(),
         Command::Backtest(command) => command.run(),
         Command::Approve(command) => command.run(),
+        Command::Schema(command) => command.run(),
         Command::Sign(command) => command.run(),
+        Command::Test(command) => command.run(),
         Command::Verify(command) => command.run(),
         Command::Validate(command) => command.run(),
     };

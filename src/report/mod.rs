@@ -31,6 +31,7 @@ mod manual;
 mod markdown;
 mod model;
 mod rulebook;
+mod run;
 mod sarif;
 mod text;
 
@@ -43,4 +44,5 @@ pub use escape::visible;
 pub use html::{Background, Timeline, replay_page};
 pub use model::{Check, Outcome, Report, Verdict};
 pub use rulebook::{findings_report, problems_report, validity_check};
+pub use run::tests_report;
 pub use text::Shown;

@@ -75,6 +75,11 @@ fn an_audit_shows_errors_and_warnings_in_their_sources() {
         .json();
     assert_eq!((&json["valid"], &json["verdict"]), (&json!(true), &json!("fail")));
     scratch.run("contracts audit --bundle bundle --handoff handoff").exits(2).says("--task");
+    scratch
+        .run(&format!("contracts audit {ALL} --report sarif=task"))
+        .exits(2)
+        .says("would replace");
+    scratch.run(&format!("contracts audit {ALL} --format sarif")).exits(0).says("startLine");
 
     let outside = saved(&dependent.with("/task", "inputs/scope", "deploy/**"));
     insta::assert_snapshot!(outside.run(&format!("contracts audit {ALL}")).exits(1).out);

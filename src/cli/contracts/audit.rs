@@ -1,5 +1,3 @@
-use std::path::PathBuf;
-
 use ruleproof::conflicts::Severity;
 use ruleproof::report::contracts_report;
 use serde_json::json;
@@ -8,19 +6,20 @@ use super::files::Files;
 use crate::cli::check::FailOn;
 use crate::cli::exit::{Error, Exit};
 use crate::cli::formats::Formats;
+use crate::cli::input::Input;
 
 /// Make the same checks, show each error in its source, and warn of what a PASS lets through
 #[derive(clap::Args)]
 pub struct Audit {
     /// The policy, roles, knowledge and routes
     #[arg(long, value_name = "FILE")]
-    bundle: PathBuf,
+    bundle: Input,
     /// A task
     #[arg(long, value_name = "FILE")]
-    task: Option<PathBuf>,
+    task: Option<Input>,
     /// A handoff of that task
     #[arg(long, value_name = "FILE", requires = "task")]
-    handoff: Option<PathBuf>,
+    handoff: Option<Input>,
     #[command(flatten)]
     level: FailOn,
     #[command(flatten)]
@@ -29,7 +28,12 @@ pub struct Audit {
 
 impl Audit {
     pub fn run(self) -> Result<Exit, Error> {
-        let files = Files::read(&self.bundle, self.task.as_deref(), self.handoff.as_deref())?;
+        self.audit().or_else(|error| self.formats.refuse("contracts audit", error))
+    }
+
+    fn audit(&self) -> Result<Exit, Error> {
+        let [task, handoff] = [&self.task, &self.handoff].map(|it| it.as_ref().map(|it| &*it.0));
+        let files = Files::read(&self.bundle.0, task, handoff)?;
         let audit = files.documents()?.audit();
         let report =
             contracts_report(&audit, &files.located(), self.level.fail_on <= Severity::Warning);

@@ -13,10 +13,10 @@ use crate::cli::output;
 pub struct Rulebook {
     /// The policy, roles, knowledge and routes
     #[arg(long, value_name = "FILE")]
-    bundle: PathBuf,
+    bundle: Input,
     /// Declare this other bundle's write scopes too, so that `diff` compares the two exactly
     #[arg(long, value_name = "FILE")]
-    scopes_of: Vec<PathBuf>,
+    scopes_of: Vec<Input>,
     /// Write it here and not to standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -25,9 +25,9 @@ pub struct Rulebook {
 impl Rulebook {
     pub fn run(self) -> Result<Exit, Error> {
         let mut bundles = Vec::new();
-        for path in self.scopes_of.iter().chain([&self.bundle]) {
-            Input(path.clone()).keep_from(self.output.as_deref())?;
-            bundles.push(valid_bundle(path)?);
+        for input in self.scopes_of.iter().chain([&self.bundle]) {
+            input.keep_from(self.output.as_deref())?;
+            bundles.push(valid_bundle(&input.0)?);
         }
         let bundles: Option<Vec<_>> = bundles.into_iter().collect();
         let Some([others @ .., bundle]) = bundles.as_deref() else { return Ok(Exit::Failed) };
