@@ -66,7 +66,8 @@ function matrix({ roles, actions, cells }, rows) {
   body.querySelector("a")?.setAttribute("tabindex", "0");
   body.addEventListener("keydown", (event) => moveInGrid(body, event));
   const head = el("thead", "", el("tr", "", el("th"), ...roles.map((role) => heading("col", role))));
-  return el("div", "card matrix", el("table", roles.length > FEW_ROLES ? "many" : "", head, body));
+  const layout = { class: roles.length > FEW_ROLES && "many", style: `--column:${99 / roles.length}%` };
+  return el("div", "card matrix", el("table", layout, head, body));
 }
 
 /**

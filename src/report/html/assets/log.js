@@ -56,7 +56,7 @@ function byRuleTable(byRule) {
   const title = unused > 0 ? `By rule (${number(unused)} never matched)` : "By rule";
   return titledTable(title, ["rule", "#matched", "#decided", ""], rows, ([id, { matched, decided }]) => {
     const rule = rulesById.get(id);
-    const parts = segments([[rule?.status ?? "", decided], ["faint", matched - decided]], most, "width");
+    const parts = segments([[rule?.status ?? "", decided], ["", matched - decided]], most, "width");
     const name = [ruleLink(id), el("span", "muted", ` ${rule?.text ?? ""}`)];
     return [name, number(matched), number(decided), el("div", "bar", ...parts)];
   });

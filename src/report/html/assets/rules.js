@@ -11,7 +11,7 @@ function ruleRow({ id, text, words, status, setBy }) {
     el("code", "", id),
     status ? pill(status) : pill("plan"),
     [el("p", "", text), el("p", "muted", ...prose(words))],
-    setBy,
+    el("span", "name", setBy),
     findings.length > 0 && el("a", { href }, pill(findings[0].level, counted(findings.length, "finding"))),
   ];
 }
