@@ -4,8 +4,10 @@
 #![cfg(test)]
 
 mod authoring;
+mod codes;
 mod commands;
 mod contracts;
 mod documents;
+mod formats;
 mod renderers;
 mod support;
