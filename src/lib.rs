@@ -50,6 +50,8 @@ mod named;
 pub mod report;
 pub mod rulebook;
 pub mod values;
+#[cfg(feature = "smt")]
+pub mod verify;
 pub mod words;
 
 pub use engine::Status;

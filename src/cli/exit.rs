@@ -50,12 +50,17 @@ pub enum Error {
     /// A command whose job is to judge that document turns this into a verdict, with `Formats::refuse`.
     #[error("{} is invalid", .0.document.name())]
     Invalid(Box<Invalid>),
+    /// Another input than the one to judge is invalid.
+    #[error("{} is invalid", .0.document.name())]
+    Unusable(Box<Invalid>),
     #[error("{subject}: {cause}")]
     About { subject: String, cause: Box<dyn StdError + Send + Sync> },
     #[error("{0}")]
     Usage(String),
     #[error(transparent)]
     TooManyFindings(#[from] TooManyFindings),
+    #[error(transparent)]
+    Verify(#[from] ruleproof::verify::Error),
 }
 
 /// A document and all that is wrong with it.
@@ -89,11 +94,18 @@ impl Error {
         Ok(Exit::Failed)
     }
 
+    /// Keeps an invalid document from becoming a verdict on another one.
+    pub fn without_verdict(self) -> Self {
+        if let Self::Invalid(invalid) = self { Self::Unusable(invalid) } else { self }
+    }
+
     /// Says on standard error what went wrong.
     pub fn report(self) -> Exit {
         output::eprint(match &self {
             Self::Syntax(error) => Diagnostic::from(error).text(),
-            Self::Invalid(invalid) => invalid.report("validate").text(Shown::All),
+            Self::Invalid(invalid) | Self::Unusable(invalid) => {
+                invalid.report("validate").text(Shown::All)
+            }
             _ => format!("error: {}\n", visible(&self.to_string())),
         });
         Exit::NoVerdict

@@ -1,11 +1,14 @@
 //! The command line: one file for each command, and the few things that they share.
 
+mod accept;
 mod approve;
+mod audit;
 mod backtest;
 mod check;
 mod compile;
 mod completions;
 mod contracts;
+mod crosscheck;
 mod draft;
 mod eval;
 mod exit;
@@ -17,11 +20,15 @@ mod keygen;
 mod man;
 mod output;
 mod plan;
+mod progress;
+mod prove;
 mod schema;
 mod sign;
+mod solver;
 mod test;
 mod validate;
 mod verify;
+mod witness;
 
 use clap::{Parser, Subcommand};
 
@@ -41,7 +48,11 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Audit(audit::Audit),
     Check(check::Check),
+    Crosscheck(crosscheck::Crosscheck),
+    Witness(witness::Witness),
+    Prove(prove::Prove),
     Compile(compile::Compile),
     Completions(completions::Completions),
     Contracts(contracts::Contracts),
@@ -66,7 +77,11 @@ pub fn run() -> Exit {
         Err(error) => return contracts::refuse_usage(&error).unwrap_or_else(|| error.exit()),
     };
     let result = match cli.command {
+        Command::Audit(command) => command.run(),
         Command::Check(command) => command.run(),
+        Command::Crosscheck(command) => command.run(),
+        Command::Witness(command) => command.run(),
+        Command::Prove(command) => command.run(),
         Command::Compile(command) => command.run(),
         Command::Completions(command) => command.run(),
         Command::Contracts(command) => command.run(),

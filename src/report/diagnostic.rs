@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::Standing;
 use crate::document::{self, Location};
 use crate::json::{Fingerprint, Value};
 
@@ -40,17 +41,6 @@ pub enum Severity {
     Conflict,
     /// Invalid input, or a claim that does not hold.
     Error,
-}
-
-/// What a [`Diagnostic`] does to the verdict.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Standing {
-    /// It fails the run.
-    Fails,
-    /// It is only shown.
-    Noted,
-    /// Someone looked at it and let it pass, for this reason.
-    Accepted(String),
 }
 
 /// A stretch of a file, and its part in a [`Diagnostic`].

@@ -18,9 +18,11 @@
 //! # Ok::<(), ruleproof::document::Error>(())
 //! ```
 
+mod audit;
 mod backtest;
 #[cfg(feature = "contracts")]
 mod contracts;
+mod crosscheck;
 mod decision;
 mod diagnostic;
 mod escape;
@@ -30,19 +32,24 @@ mod junit;
 mod manual;
 mod markdown;
 mod model;
+mod properties;
 mod rulebook;
 mod run;
 mod sarif;
 mod text;
 
+pub use crate::verify::{Standing, Verdict};
+pub use audit::{AuditDocuments, audit_report};
 pub use backtest::{backtest_text, comparison_text, totals_text};
 #[cfg(feature = "contracts")]
 pub use contracts::contracts_report;
+pub use crosscheck::crosscheck_report;
 pub use decision::{decision_text, plan_text, status_text};
-pub use diagnostic::{Diagnostic, Note, Place, Severity, Standing};
+pub use diagnostic::{Diagnostic, Note, Place, Severity};
 pub use escape::visible;
 pub use html::{Background, Timeline, replay_page};
-pub use model::{Check, Outcome, Report, Verdict};
+pub use model::{Check, Outcome, Report};
+pub use properties::proofs_report;
 pub use rulebook::{findings_report, problems_report, validity_check};
 pub use run::tests_report;
 pub use text::Shown;

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::{Diagnostic, Severity};
+use super::{Diagnostic, Severity, Verdict};
 
 /// A command's result, in no format yet.
 #[derive(Debug, Clone)]
@@ -21,17 +21,8 @@ pub struct Report {
     pub diagnostics: Vec<Diagnostic>,
     /// How many more were found, by severity. Where only the worst are shown, the rest need no words.
     pub omitted: Vec<(Severity, usize)>,
-}
-
-/// The answer of a whole run.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Verdict {
-    /// Everything that was checked holds.
-    Pass,
-    /// Something failed for certain.
-    Fail,
-    /// Nothing failed for certain, but a question was left open.
-    Unknown,
+    /// How many accepted ones were left out likewise.
+    pub omitted_accepted: usize,
 }
 
 /// One question that a run asked, or did not.
@@ -69,6 +60,7 @@ impl Report {
             checks: Vec::new(),
             diagnostics: Vec::new(),
             omitted: Vec::new(),
+            omitted_accepted: 0,
         }
     }
 
@@ -81,14 +73,16 @@ impl Report {
 
     /// How many things were found, the omitted ones included.
     pub(super) fn total(&self) -> usize {
-        self.diagnostics.len() + self.omitted.iter().map(|(_, count)| count).sum::<usize>()
+        let omitted: usize = self.omitted.iter().map(|(_, count)| count).sum();
+        self.diagnostics.len() + omitted + self.omitted_accepted
     }
 
     /// How many diagnostics there are of each severity, such as `1 conflict, 2 warnings`.
     pub(super) fn tally(&self) -> String {
         let open = self.diagnostics.iter().filter(|found| !found.is_accepted());
         let mut counts = open.counts_by(|found| found.severity);
-        let accepted = self.diagnostics.len() - counts.values().sum::<usize>();
+        let accepted =
+            self.diagnostics.len() + self.omitted_accepted - counts.values().sum::<usize>();
         for &(severity, count) in &self.omitted {
             *counts.entry(severity).or_default() += count;
         }
@@ -97,17 +91,6 @@ impl Report {
             format!("{count} {}{plural}", severity.name())
         });
         by_severity.chain((accepted > 0).then(|| format!("{accepted} accepted"))).join(", ")
-    }
-}
-
-impl Verdict {
-    /// The word for it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Pass => "pass",
-            Self::Fail => "fail",
-            Self::Unknown => "unknown",
-        }
     }
 }
 

@@ -1,0 +1,77 @@
+use ruleproof::Rulebook;
+use ruleproof::backtest::Backtest;
+use ruleproof::report::{AuditDocuments, Background, Timeline, audit_report};
+use ruleproof::verify::AuditOptions;
+
+use super::accept::Accept;
+use super::backtest::open_log;
+use super::check::FailOn;
+use super::exit::{About, Error, Exit};
+use super::formats::Formats;
+use super::input::{Input, Opened, RulebookArg};
+use super::progress::Bar;
+use super::prove::open_properties;
+use super::solver::Solver;
+
+/// The release gate: conflicts, dead rules and likely mistakes, and with more inputs, loosenings and properties
+#[derive(clap::Args)]
+pub struct Audit {
+    #[command(flatten)]
+    input: RulebookArg,
+    /// Prove the properties in this file
+    #[arg(long, value_name = "FILE")]
+    properties: Option<Input>,
+    /// Replay this log, to show which findings have really happened
+    #[arg(long, value_name = "EVENTS")]
+    log: Option<Input>,
+    #[command(flatten)]
+    level: FailOn,
+    #[command(flatten)]
+    formats: Formats,
+    #[command(flatten)]
+    accept: Accept,
+    #[command(flatten)]
+    solver: Solver,
+}
+
+impl Audit {
+    pub fn run(self) -> Result<Exit, Error> {
+        self.judge().or_else(|error| self.formats.refuse("audit", error))
+    }
+
+    fn judge(&self) -> Result<Exit, Error> {
+        let Opened { rulebook, document } =
+            Opened::from(self.input.document()?, Rulebook::recompile)?;
+        let stale_findings = rulebook.stale_findings(document.value())?;
+        let properties = self.properties.as_ref().map(|file| open_properties(file, &rulebook));
+        let (properties, properties_document) = properties.transpose()?.unzip();
+        let acceptance = self.accept.open()?;
+        let mut timeline = Timeline::default();
+        let log = self.log.as_ref().map(|log| {
+            Backtest::of(&rulebook)
+                .watch(open_log(log)?, |moment| timeline.record(moment))
+                .about(log)
+        });
+        let log = log.transpose()?;
+
+        let options = AuditOptions {
+            fail_on: self.level.fail_on,
+            properties: properties.as_ref(),
+            log: log.as_ref(),
+            stale_findings: &stale_findings,
+        };
+        let mut audit = self.solver.verifier(&rulebook)?.audit(options, &Bar::new())?;
+        let acceptance_document = self.accept.apply(acceptance, &mut audit)?;
+
+        let documents = AuditDocuments {
+            rulebook: &document,
+            properties: properties_document.as_ref(),
+            acceptance: acceptance_document.as_ref(),
+        };
+        let background =
+            Background { log: log.as_ref().zip(Some(&timeline)), ..Background::of(&rulebook) };
+        self.formats
+            .show_with(background, &audit, |shown| audit_report(&audit, documents, shown))?;
+        Ok(audit.verdict().into())
+    }
+}

@@ -1,0 +1,83 @@
+//! A rulebook beside its encoding.
+
+use ruleproof_smt::{Book, Budget, Ground};
+use serde_json::Value;
+
+use crate::conflicts::TooManyFindings;
+use crate::engine::Decider;
+use crate::model::Id;
+use crate::rulebook::Rulebook;
+
+/// Puts questions about one rulebook to Z3, and holds the answers against the engine.
+pub struct Verifier<'r> {
+    pub(super) rulebook: &'r Rulebook,
+    pub(super) book: Book,
+}
+
+/// Why there is no verdict.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// The input has no encoding.
+    #[error(transparent)]
+    Encoding(#[from] ruleproof_smt::Error),
+    /// One of the two is wrong, and nothing tells which.
+    #[error("Z3 and the engine disagree, which is a bug in ruleproof: {0}")]
+    Disagreement(String),
+    /// The conflict check is past its limit.
+    #[error(transparent)]
+    TooManyFindings(#[from] TooManyFindings),
+}
+
+/// Is told how far long work has come, by any thread. `()` does not listen.
+pub trait Progress: Sync {
+    /// A stage of `total` steps begins.
+    fn stage(&self, name: &str, total: u64);
+
+    /// So many more of them are done.
+    fn advance(&self, steps: u64);
+}
+
+impl Progress for () {
+    fn stage(&self, _: &str, _: u64) {}
+
+    fn advance(&self, _: u64) {}
+}
+
+/// The result of asking one question of many things.
+#[derive(Debug, Clone)]
+pub struct Sweep<T> {
+    /// What was found for certain.
+    pub found: Vec<T>,
+    /// Each question that was left open, in words.
+    pub undecided: Vec<String>,
+}
+
+impl<'r> Verifier<'r> {
+    /// Reads `rulebook` a second time, for the solver. Each question to Z3 gets `budget`.
+    pub fn new(rulebook: &'r Rulebook, budget: Budget) -> Result<Self, Error> {
+        Ok(Self { rulebook, book: Book::new(rulebook.document())?.with_budget(budget) })
+    }
+
+    pub(super) fn deciders(&self, grounds: &[Ground]) -> Result<Vec<Decider>, Error> {
+        let dialect = self.rulebook.dialect();
+        let decider = |&ground: &Ground| match ground {
+            Ground::Rule(index) => Ok(Decider::Rule(Id::at(index))),
+            Ground::Builtin(id) => {
+                let builtin = dialect.builtins().iter().find(|builtin| builtin.id(dialect) == id);
+                let unknown = || Error::Disagreement(format!("the engine has no check `{id}`"));
+                builtin.copied().map(Decider::Builtin).ok_or_else(unknown)
+            }
+        };
+        grounds.iter().map(decider).collect()
+    }
+}
+
+/// An error unless the engine `agrees` with what the encoding says of `request`.
+pub(super) fn confirm(
+    agrees: bool,
+    request: &Value,
+    said: impl FnOnce() -> String,
+) -> Result<(), Error> {
+    let disagreement = || format!("by the encoding but not the engine, {}: {request}", said());
+    if agrees { Ok(()) } else { Err(Error::Disagreement(disagreement())) }
+}
