@@ -46,6 +46,7 @@ pub use answer::{Answer, Budget, Error, Ground, Progress, Status, Undecided, Wit
 pub use book::Book;
 pub use logic::{Script, solver_version};
 pub use query::crosscheck::{Claims, Crosscheck, Disagreement, Finding, Options, Overlap, Shard};
+pub use query::diff::{Aspect, Cause, Comparison, Difference, Direction, PlanChange, compare};
 pub use query::meeting::{Meeting, Obstacle};
 pub use query::pin::{Pinned, Ruling};
 pub use query::property::Proof;

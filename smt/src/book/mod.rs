@@ -12,7 +12,7 @@ use std::sync::Arc;
 pub(crate) use fact::{Condition, DAYS, Datum, Domain, Fact, Op, Test, minute_of};
 pub(crate) use names::{Names, Region, unused_name};
 pub(crate) use request::{Entry, Request};
-pub(crate) use rule::{Count, Outcome, PlanRule, Rule, Selection};
+pub(crate) use rule::{Count, Outcome, PlanCheck, PlanRule, Rule, Selection};
 use serde_json::Value;
 pub(crate) use vocabulary::Vocabulary;
 

@@ -174,7 +174,6 @@ impl Region {
         self.areas.intersect_with(&other.areas);
     }
 
-    #[expect(dead_code)]
     pub fn widen_to(&mut self, other: &Self) {
         self.roles.union_with(&other.roles);
         self.actions.union_with(&other.actions);

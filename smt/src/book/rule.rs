@@ -62,6 +62,14 @@ impl Rule {
         matches!(self.outcome, Outcome::Deny { never: true, .. })
     }
 
+    /// All that deciding by it asks of facts.
+    pub fn conditions(&self) -> impl Iterator<Item = &Condition> {
+        self.selection
+            .when
+            .iter()
+            .chain(self.ceilings().filter_map(|(_, ceiling)| ceiling.respected.as_ref()))
+    }
+
     pub fn ceilings(&self) -> impl Iterator<Item = (&String, &Ceiling)> {
         match &self.outcome {
             Outcome::Limit(ceilings) => ceilings.iter(),

@@ -32,7 +32,6 @@ pub struct Argument {
 
 #[derive(Debug)]
 pub struct Key {
-    #[expect(dead_code)]
     pub public: String,
     pub authority: Option<String>,
     pub role: Option<String>,
@@ -129,6 +128,12 @@ impl Vocabulary {
     pub fn everything(&self) -> Region {
         let actions = (0..self.names.actions.len()).collect();
         Region { roles: self.roles.declared.clone(), actions, areas: self.areas.declared.clone() }
+    }
+
+    /// The only arguments that a request for `action` may have, or `None` if they are not looked at.
+    pub fn arguments(&self, action: usize) -> Option<&BTreeMap<String, Argument>> {
+        (self.words.calls_tools && self.actions.declared.contains(action))
+            .then(|| &self.about[action].arguments)
     }
 
     /// Whether a request for `action` is refused without `fact`.

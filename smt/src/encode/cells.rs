@@ -52,6 +52,11 @@ impl<'a> Cells<'a> {
         self.values.get_index(cell.checked_sub(1)?).map(|(_, value)| value)
     }
 
+    /// The value that stands for each cell but the first.
+    pub fn values(&self) -> impl Iterator<Item = &Datum> {
+        self.values.values()
+    }
+
     /// The cell of a valid or absent value.
     pub fn locate(&self, datum: Option<&Datum>) -> Option<usize> {
         datum.map_or(Some(0), |datum| Some(self.values.get_index_of(&self.signature(datum)?)? + 1))

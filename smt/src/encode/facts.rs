@@ -51,8 +51,6 @@ impl<'a> Slots<'a> {
                 facts_by_place.contains_key(&Place::Argument(field.to_owned()))
             });
             facts_by_place.insert(Place::Argument(stray), IndexSet::new());
-            // Arguments are settled after facts, so that witnesses rather leave out a fact than an argument.
-            facts_by_place.reverse();
         }
         let arguments = facts_by_place.into_iter();
         let facts =
@@ -122,15 +120,14 @@ impl Space<'_> {
     /// For each place, that `book` refuses the request for what it gives or leaves out there.
     pub fn faults(&mut self, book: &Vocabulary) -> Vec<(Place, Lit)> {
         let places: Vec<_> = self.slots.by_place.keys().cloned().collect();
-        let mut fault_in = |place: &Place| match place {
-            Place::Fact(fact) => self.fact_fault(book, fact),
-            Place::Argument(field) => self.argument_fault(book, field),
+        let with_fault = |place: Place| {
+            let fault = match &place {
+                Place::Fact(fact) => self.fact_fault(book, fact),
+                Place::Argument(field) => self.argument_fault(book, field),
+            };
+            (place, fault)
         };
-        places
-            .into_iter()
-            .map(|place| (fault_in(&place), place))
-            .map(|(fault, place)| (place, fault))
-            .collect()
+        places.into_iter().map(with_fault).collect()
     }
 
     fn fact_fault(&mut self, book: &Vocabulary, fact: &str) -> Lit {

@@ -13,6 +13,7 @@ mod space;
 mod witness;
 
 pub(crate) use cells::Cells;
-pub(crate) use decision::{Decision, Switches};
+pub(crate) use decision::{Decision, Switches, Voice};
+pub(crate) use facts::Place;
 pub(crate) use slice::{Prefer, Slice};
 pub(crate) use space::{Outline, Space};

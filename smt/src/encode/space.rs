@@ -23,6 +23,12 @@ impl<'a> Outline<'a> {
         Self { book, other: None, rebound: None, tests: IndexMap::new(), counts: Vec::new() }
     }
 
+    /// For the requests of one action under two rulebooks, which were read against the same names.
+    pub fn comparing(book: &'a Book, other: &'a Book, action: usize) -> Self {
+        let rebound = book.vocabulary.arguments(action) != other.vocabulary.arguments(action);
+        Self { other: Some(other), rebound: rebound.then_some(action), ..Self::new(book) }
+    }
+
     pub fn fact(&mut self, fact: &'a str) {
         self.tests.entry(fact).or_default();
     }
@@ -33,19 +39,23 @@ impl<'a> Outline<'a> {
         }
     }
 
-    pub fn selection(&mut self, selection: &'a Selection) {
-        self.conditions(&selection.when);
-        for count in &selection.history {
+    fn counts(&mut self, counts: &'a [Count]) {
+        for count in counts {
             if !self.counts.contains(&count) {
                 self.counts.push(count);
             }
         }
     }
 
+    pub fn selection(&mut self, selection: &'a Selection) {
+        self.conditions(&selection.when);
+        self.counts(&selection.history);
+    }
+
     /// All that deciding by a rule looks at.
     pub fn rule(&mut self, rule: &'a Rule) {
-        self.selection(&rule.selection);
-        self.conditions(rule.ceilings().filter_map(|(_, ceiling)| ceiling.respected.as_ref()));
+        self.conditions(rule.conditions());
+        self.counts(&rule.selection.history);
     }
 
     /// The space of the requests in `focus`.

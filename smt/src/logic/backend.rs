@@ -1,6 +1,7 @@
 //! The calls to Z3. All of them exist in every version from 4.8.12 on.
 
-use std::cell::RefCell;
+use std::cell::Cell;
+use std::time::Duration;
 
 use z3::ast::{Bool, Int};
 use z3::{Params, SatResult};
@@ -11,6 +12,9 @@ use crate::{Answer, Budget, Undecided};
 
 /// The steps after which a question moves to a solver with a clock. Setting one costs more than most questions do.
 const QUICK_STEPS: u32 = 2_000_000;
+
+/// A solver's tables never shrink, so one that has been told more than this is slow at small questions ever after.
+const REUSABLE_STATEMENTS: usize = 4_000;
 
 /// The name and version of the solver, such as `Z3 4.8.12`.
 pub fn solver_version() -> String {
@@ -23,40 +27,33 @@ pub fn solver_version() -> String {
 struct Workbench {
     solver: z3::Solver,
     steps: u32,
-    counts: bool,
     /// By `Lit::index`.
     variables: Vec<Bool>,
 }
 
 thread_local! {
     /// Making a solver takes as long as a hundred small questions, so each thread keeps its own.
-    static IDLE: RefCell<Vec<Workbench>> = const { RefCell::new(Vec::new()) };
+    static IDLE: Cell<Option<Workbench>> = const { Cell::new(None) };
 }
 
-/// The parameters that hold a solver to a number of steps.
-pub fn limited_to(steps: u32) -> Params {
+/// A new solver that gives up on a check after so many steps, or so much time.
+pub fn new_solver(logic: &str, steps: u32, time: Option<Duration>) -> z3::Solver {
     let mut params = Params::new();
-    params.set_u32("rlimit", steps);
+    params.set_u32("rlimit", steps.max(1));
+    if let Some(time) = time {
+        params.set_u32("timeout", u32::try_from(time.as_millis()).unwrap_or(u32::MAX).max(1));
+    }
     // Ctrl-C is for the program to handle.
     params.set_bool("ctrl_c", false);
-    params
+    let solver = z3::Solver::new_for_logic(logic).unwrap_or_default();
+    solver.set_params(&params);
+    solver
 }
 
 impl Workbench {
-    fn new(steps: u32, counts: bool, milliseconds: Option<u32>) -> Self {
-        let solver =
-            z3::Solver::new_for_logic(if counts { "QF_LIA" } else { "QF_UF" }).unwrap_or_default();
-        let mut params = limited_to(steps);
-        if let Some(milliseconds) = milliseconds {
-            params.set_u32("timeout", milliseconds);
-        }
-        solver.set_params(&params);
-        Self {
-            solver,
-            steps,
-            counts,
-            variables: vec![Bool::from_bool(true), Bool::from_bool(false)],
-        }
+    fn new(steps: u32, time: Option<Duration>) -> Self {
+        let variables = vec![Bool::from_bool(true), Bool::from_bool(false)];
+        Self { solver: new_solver("QF_LIA", steps, time), steps, variables }
     }
 
     fn variable(&mut self, lit: Lit) -> Bool {
@@ -101,21 +98,16 @@ pub struct Backend {
 }
 
 impl Backend {
-    /// For easy questions. `counts` says whether any may be about counters.
-    pub fn quick(budget: Budget, counts: bool) -> Self {
+    /// For easy questions.
+    pub fn quick(budget: Budget) -> Self {
         let steps = budget.steps.min(QUICK_STEPS);
-        let idle = IDLE.with_borrow_mut(|idle| {
-            idle.retain(|workbench| workbench.steps == steps);
-            idle.iter()
-                .position(|workbench| workbench.counts == counts)
-                .map(|index| idle.swap_remove(index))
-        });
-        Self::open(idle.unwrap_or_else(|| Workbench::new(steps, counts, None)), true)
+        let idle = IDLE.take().filter(|workbench| workbench.steps == steps);
+        Self::open(idle.unwrap_or_else(|| Workbench::new(steps, None)), true)
     }
 
     /// A new solver with the whole budget.
-    pub fn patient(budget: Budget, counts: bool) -> Self {
-        Self::open(Workbench::new(budget.steps, counts, Some(milliseconds(budget))), false)
+    pub fn patient(budget: Budget) -> Self {
+        Self::open(Workbench::new(budget.steps, Some(budget.time)), false)
     }
 
     fn open(workbench: Workbench, is_reusable: bool) -> Self {
@@ -149,15 +141,15 @@ impl Backend {
 
 impl Drop for Backend {
     fn drop(&mut self) {
-        if let Some(workbench) = self.workbench.take().filter(|_| self.is_reusable) {
+        if let Some(workbench) = self
+            .workbench
+            .take()
+            .filter(|_| self.is_reusable && self.statements_told <= REUSABLE_STATEMENTS)
+        {
             workbench.solver.pop(1);
-            IDLE.with_borrow_mut(|idle| idle.push(workbench));
+            IDLE.set(Some(workbench));
         }
     }
-}
-
-pub fn milliseconds(budget: Budget) -> u32 {
-    u32::try_from(budget.time.as_millis()).unwrap_or(u32::MAX).max(1)
 }
 
 /// Whether a check was satisfiable.

@@ -80,7 +80,7 @@ pub(super) enum Node {
 #[derive(Debug)]
 pub struct Circuit {
     pub(super) nodes: IndexSet<Node, FixedState>,
-    pub(super) counters: u32,
+    counters: u32,
     /// Whether "in this set" says both where the value is and where it is not. That is twice the size, but
     /// then assuming one set refutes every set disjoint from it by propagation alone, with no search.
     pub spells_out_sets: bool,

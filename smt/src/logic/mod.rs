@@ -9,6 +9,7 @@ mod script;
 mod solver;
 
 pub use backend::solver_version;
+pub(crate) use backend::{decided, new_solver};
 pub(crate) use choice::Choice;
 pub(crate) use circuit::{Circuit, Counter, Lit, Sum};
 pub use script::Script;

@@ -50,7 +50,8 @@ impl Solver {
         self.transcript?.finish(name)
     }
 
-    fn explain(&mut self, lits: &[Lit]) {
+    /// Readies `lits` for use in questions. Z3 takes one large batch of news much faster than many small ones.
+    pub fn prepare(&mut self, lits: &[Lit]) {
         self.explained.grow(self.circuit.nodes.len() * 2);
         let mut pending = lits.to_vec();
         while let Some(lit) = pending.pop() {
@@ -84,15 +85,12 @@ impl Solver {
         if self.budget.steps == 0 {
             return Err(Undecided);
         }
-        self.explain(given);
-        let counts = self.circuit.counters > 0;
-        let backend = self.backend.get_or_insert_with(|| Backend::quick(self.budget, counts));
+        self.prepare(given);
+        let backend = self.backend.get_or_insert_with(|| Backend::quick(self.budget));
         let mut answer = backend.check(&self.statements, given);
         if answer.is_err() {
-            answer = self
-                .backend
-                .insert(Backend::patient(self.budget, counts))
-                .check(&self.statements, given);
+            answer =
+                self.backend.insert(Backend::patient(self.budget)).check(&self.statements, given);
         }
         match (answer, &mut self.transcript) {
             // A solver that gave up is not to be trusted with another question.
@@ -107,7 +105,7 @@ impl Solver {
 
     /// Extends the satisfiable `given` by `wish` if it stays so, and else by its negation. Says which.
     pub fn prefer(&mut self, given: &mut Vec<Lit>, wish: Lit) -> Answer<bool> {
-        self.explain(given);
+        self.prepare(given);
         let is_unconstrained = matches!(self.circuit.nodes[wish.node()], Node::Input(_))
             && !self.explained.contains(wish.index())
             && !self.explained.contains((!wish).index());
@@ -118,7 +116,7 @@ impl Solver {
 
     /// The values of `outputs` for some inputs that make all of `given` hold, if there are any.
     pub fn values(&mut self, given: &[Lit], outputs: &[Lit]) -> Answer<Option<Vec<bool>>> {
-        self.explain(&outputs.iter().flat_map(|&output| [output, !output]).collect::<Vec<_>>());
+        self.prepare(&outputs.iter().flat_map(|&output| [output, !output]).collect::<Vec<_>>());
         if !self.possible(given)? {
             return Ok(None);
         }

@@ -2,6 +2,8 @@
 
 pub(crate) mod crosscheck;
 mod dead;
+pub(crate) mod diff;
+mod doubles;
 pub(crate) mod meeting;
 pub(crate) mod pin;
 pub(crate) mod property;

@@ -26,6 +26,10 @@ impl Disjunctions {
         Self { levels: std::iter::successors(Some(lits), wider).collect() }
     }
 
+    fn any_in(&self, space: &mut Space, runs: &[Range<usize>]) -> Lit {
+        space.any(runs.iter().flat_map(|run| self.over(run.clone())))
+    }
+
     /// Some of which hold exactly when something in `run` does.
     fn over(&self, mut run: Range<usize>) -> Vec<Lit> {
         let mut lits = Vec::new();
@@ -76,25 +80,25 @@ impl Job<'_> {
             Disjunctions::new(&mut space.solver.circuit, reached)
         });
 
+        let partners_of = |row: usize| &partners[usize::from(reach.is_unconditional(row))];
+        for &row in rows {
+            let any_partner = partners_of(row).any_in(&mut space, &self.unclaimed(row));
+            space.solver.prepare(&[selected[row], any_partner]);
+        }
+
         let mut doubts = Vec::new();
         for &row in rows {
-            let claimed: Vec<_> = self.overlaps[row]
-                .iter()
-                .map(|overlap| overlap.second)
-                .filter(|&to| to > row)
-                .collect();
-            let starts = [row].into_iter().chain(claimed.iter().copied()).map(|before| before + 1);
-            let ends = claimed.iter().copied().chain([book.rules.len()]);
-            let runs: Vec<_> = starts
-                .zip(ends)
-                .map(|(start, end)| start..end)
-                .filter(|run| !run.is_empty())
-                .collect();
+            let runs = self.unclaimed(row);
+            self.report(runs.iter().map(|run| run.len() as u64).sum());
             space.solver.note(|| {
                 format!("{} overlaps a later rule that it is not said to", book.rules[row].id)
             });
-            let partners = &partners[usize::from(reach.is_unconditional(row))];
-            match overlapping(&mut space, &[given[0], given[1], selected[row]], partners, &runs) {
+            match overlapping(
+                &mut space,
+                &[given[0], given[1], selected[row]],
+                partners_of(row),
+                &runs,
+            ) {
                 Ok(found) => doubts.extend(found.into_iter().map(|partner| {
                     Doubt::Wrong(
                         Pair::of(row, partner),
@@ -105,10 +109,20 @@ impl Job<'_> {
                     doubts.extend(runs.into_iter().map(|partners| Doubt::Open(row, partners)))
                 }
             }
-            self.report((book.rules.len() - 1 - row - claimed.len()) as u64);
         }
         self.close(space, || format!("disjoint-{}", rows.first().unwrap_or(&0)));
         doubts
+    }
+
+    /// The later rules that are not claimed to overlap `row`.
+    fn unclaimed(&self, row: usize) -> Vec<Range<usize>> {
+        let claimed = self.overlaps[row]
+            .iter()
+            .map(|overlap| overlap.second)
+            .filter(|&partner| partner > row);
+        let starts = [row].into_iter().chain(claimed.clone()).map(|before| before + 1);
+        let ends = claimed.chain([self.book.rules.len()]);
+        starts.zip(ends).map(|(start, end)| start..end).filter(|run| !run.is_empty()).collect()
     }
 }
 
@@ -119,7 +133,7 @@ fn overlapping(
     partners: &Disjunctions,
     runs: &[Range<usize>],
 ) -> Answer<Vec<usize>> {
-    let any_partner = space.any(runs.iter().flat_map(|run| partners.over(run.clone())));
+    let any_partner = partners.any_in(space, runs);
     if runs.is_empty() || !space.solver.possible(&[given, &[any_partner]].concat())? {
         return Ok(Vec::new());
     }

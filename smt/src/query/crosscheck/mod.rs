@@ -1,5 +1,6 @@
 //! Z3 confirms what a conflict finder says of every pair of rules.
 
+mod baseline;
 mod claims;
 mod classify;
 mod disjoint;
@@ -19,8 +20,8 @@ use crate::book::{Book, Region};
 use crate::encode::{Outline, Space};
 use crate::{Script, solver_version};
 
-/// The fewest rows that are worth encoding the whole rulebook once more for another thread.
-const ROWS_PER_THREAD: usize = 128;
+/// How many rows share one encoding of the whole rulebook, which costs as much as a thousand questions.
+const ROWS_PER_THREAD: usize = 1_500;
 
 /// Two rules, the earlier first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -149,7 +150,9 @@ impl<'a> Job<'a> {
         let overlaps = (0..self.overlaps.len())
             .into_par_iter()
             .flat_map_iter(|row| self.confirm_overlaps(row));
-        disjoint.chain(overlaps).collect()
+        let (disjoint, overlaps): (Vec<_>, Vec<_>) =
+            rayon::join(|| disjoint.collect(), || overlaps.collect());
+        disjoint.into_iter().chain(overlaps).collect()
     }
 
     fn tally(&self, doubts: Vec<Doubt>, strays: Vec<Disagreement>) -> Crosscheck {

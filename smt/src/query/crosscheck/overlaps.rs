@@ -43,6 +43,15 @@ impl Job<'_> {
             claims.iter().map(|claim| selected(claim.partner_of(row))).collect();
         let every_fact = space.gives_every_fact();
 
+        let reachable = |claim: &Overlap| {
+            reach.for_pair([claim.first, claim.second].map(|rule| reach.is_unconditional(rule)))
+        };
+        for (claim, &in_partner) in
+            claims.iter().zip(&in_partners).filter(|(claim, _)| claim.first == row)
+        {
+            space.solver.prepare(&[in_partner, reachable(claim)]);
+        }
+
         // Mostly a rule is inside none of its partners, and one request shows that for all of them.
         let outside = claims.iter().zip(&in_partners).filter(|(claim, _)| !claim.is_inside(row));
         let escapes: Vec<_> =
@@ -58,14 +67,13 @@ impl Job<'_> {
                 (Pair::of(claim.first, claim.second), &book.rules[claim.partner_of(row)]);
             let mut refute = || -> Answer<Option<String>> {
                 if claim.first == row {
-                    let reachable = reach.for_pair(
-                        [claim.first, claim.second].map(|rule| reach.is_unconditional(rule)),
-                    );
                     space.solver.note(|| format!("{} overlaps {}", rule.id, partner.id));
                     let witness = self.witnesses.get(&pair).copied();
-                    if let Some(fault) =
-                        self.refute_overlap(&mut space, [in_row, in_partner, reachable], witness)?
-                    {
+                    if let Some(fault) = self.refute_overlap(
+                        &mut space,
+                        [in_row, in_partner, reachable(claim)],
+                        witness,
+                    )? {
                         return Ok(Some(fault.to_owned()));
                     }
                 }
