@@ -88,6 +88,9 @@ fn ambiguous_yaml_is_refused_with_its_place() {
     for (text, expected) in [
         ("a: 1\n'a': 2", "a.yaml:2:1: the key \"a\" is repeated"),
         ("1: x\n'1': y", "the key \"1\" is repeated"),
+        ("{<<: {a: 1}, <<: {a: 2}}", "a.yaml:1:14: the key \"<<\" is repeated"),
+        ("text: Note: this", "quote a text that has `: `"),
+        ("a:\n\tb: 1", "indented with spaces, not tabs"),
         ("a: .inf", "a.yaml:1:4: a number must be finite"),
         ("a: 1e999", "a.yaml:1:4: a number must be finite"),
         ("a: .nan", "a.yaml:1:4: a number must be finite"),
@@ -101,6 +104,22 @@ fn ambiguous_yaml_is_refused_with_its_place() {
         assert!(refusal.contains(expected), "{text}: {refusal}");
     }
     assert_eq!(yaml("---\na: 1\n...\n"), json!({"a": 1}));
+}
+
+#[test]
+fn common_slips_are_named() {
+    for (name, text, cause) in [
+        ("a.json", "```json\n{}\n```", "code fence"),
+        ("a.yaml", "```yaml\na: 1\n```", "code fence"),
+        ("a.json", "{\n// why\n}", "no comments"),
+        ("a.json", "[NaN]", "finite"),
+        ("a.json", "[-Infinity]", "finite"),
+        ("a.json", "{“a”: 1}", "straight double quotes"),
+        ("a.yaml", "a:\u{a0}1\nb: 2", "no-break space"),
+    ] {
+        let error = Document::parse(name, text.as_bytes()).unwrap_err();
+        assert!(error.help.as_ref().is_some_and(|help| help.contains(cause)), "{text}: {error:?}");
+    }
 }
 
 #[test]

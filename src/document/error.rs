@@ -21,7 +21,12 @@ pub struct Error {
 
 impl Error {
     pub(super) fn syntax(location: Location, message: impl Into<String>) -> Self {
-        Self { code: "syntax", message: message.into(), help: None, location }
+        Self {
+            code: "syntax",
+            message: message.into(),
+            help: likely_cause(&location).map(String::from),
+            location,
+        }
     }
 
     pub(super) fn json(source: &Arc<Source>, error: json::Error) -> Self {
@@ -36,4 +41,25 @@ impl Error {
         let message = format!("the file is larger than {} MiB", MAX_BYTES >> 20);
         Self { code: "too-large", ..Self::syntax(source.at(0..0), message) }
     }
+}
+
+/// Parsers say what they expected. This names the slips that people make, and are slow to see.
+fn likely_cause(location: &Location) -> Option<&'static str> {
+    let [before, marked, after] = location.split();
+    let here: String = marked.chars().chain(after.chars()).take("Infinity".len()).collect();
+    let recent = || before.rsplitn(3, '\n').take(2);
+    let starts_with = |starts: &[&str]| starts.iter().any(|start| here.starts_with(start));
+    Some(if starts_with(&["```"]) {
+        "remove the Markdown code fence around the document"
+    } else if starts_with(&["//", "/*", "#"]) {
+        "JSON has no comments; in a `.yaml` file they start with `#`"
+    } else if starts_with(&["NaN", "Infinity"]) {
+        "a number must be finite"
+    } else if starts_with(&["'", "“", "”"]) {
+        "write strings in straight double quotes"
+    } else if starts_with(&["\u{a0}"]) || recent().any(|line| line.contains(":\u{a0}")) {
+        "there is a no-break space where a plain space is needed"
+    } else {
+        return None;
+    })
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 pub(super) use outline::outline;
 use serde_saphyr::budget::BudgetBreach;
-use serde_saphyr::granit_parser::{ErrorKind, Event, Marker, Parser, ScanError};
+use serde_saphyr::granit_parser::{ErrorKind, Event, Marker, Parser, ScalarStyle, ScanError};
 use serde_saphyr::{
     DuplicateKeyPolicy, MessageFormatter, NonFiniteFloatPolicy, Options, UserMessageFormatter,
 };
@@ -54,12 +54,28 @@ fn options(length: usize) -> Options {
 /// Refuses what the deserializer would take silently in another sense than the author's.
 fn screen(source: &Arc<Source>) -> Result<(), Error> {
     let mut has_document = false;
+    // For each open list or mapping, whether it has a merge key yet.
+    let mut merges = Vec::new();
     for event in Parser::new_from_str(source.text()) {
         let (event, span) = event.map_err(|error| explain_scan(source, &error))?;
         quoting::check(source, &event, &span)?;
-        if matches!(event, Event::DocumentStart { .. }) && mem::replace(&mut has_document, true) {
-            let message = "a second YAML document starts here, and a file may hold only one";
-            return Err(Error::syntax(source.at(offset(span.start)..offset(span.end)), message));
+        let refuse =
+            |message| Err(Error::syntax(source.at(offset(span.start)..offset(span.end)), message));
+        match event {
+            Event::DocumentStart { .. } if mem::replace(&mut has_document, true) => {
+                return refuse("a second YAML document starts here, and a file may hold only one");
+            }
+            Event::SequenceStart { .. } | Event::MappingStart { .. } => merges.push(false),
+            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => drop(merges.pop()),
+            Event::Scalar { value, style: ScalarStyle::Plain { .. }, .. }
+                if value == "<<"
+                    && merges.last_mut().is_some_and(|seen| mem::replace(seen, true)) =>
+            {
+                return refuse(
+                    "the key \"<<\" is repeated; to merge several, write `<<: [*a, *b]`",
+                );
+            }
+            _ => {}
         }
     }
     if has_document { Ok(()) } else { Err(Error::empty(source)) }
@@ -69,6 +85,11 @@ fn explain_scan(source: &Arc<Source>, error: &ScanError) -> Error {
     let at = offset(*error.marker());
     let message = match error.kind() {
         ErrorKind::RecursionLimitExceeded => too_deep(),
+        ErrorKind::MappingValueNotAllowed => {
+            "a key cannot start here: check the indentation, or quote a text that has `: ` in it"
+                .into()
+        }
+        ErrorKind::TabInBlockIndentation => "YAML is indented with spaces, not tabs".into(),
         _ => error.info(),
     };
     quoting::explain(source, at, error.kind())
