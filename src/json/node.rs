@@ -11,6 +11,8 @@ use super::Error;
 ///
 /// Requests arrive by the million, and this reads several times faster than a [`Value`].
 #[derive(Debug, Clone, PartialEq)]
+// With a one-byte tag, every move of a node is misaligned and stalls.
+#[repr(u64)]
 pub enum Node<'a> {
     /// `null`.
     Null,

@@ -18,94 +18,113 @@ const FEW_KEYS: usize = 32;
 
 impl<'de> Deserialize<'de> for Node<'de> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        AtDepth(0).deserialize(deserializer)
+        let mut node = Node::Null;
+        Slot { node: &mut node, depth: 0 }.deserialize(deserializer)?;
+        Ok(node)
     }
 }
 
-#[derive(Clone, Copy)]
-struct AtDepth(usize);
+/// Where a value goes. Writing it there is quicker than returning it up through the parser.
+struct Slot<'s, 'de> {
+    node: &'s mut Node<'de>,
+    depth: usize,
+}
 
-impl<'de> DeserializeSeed<'de> for AtDepth {
-    type Value = Node<'de>;
+impl<'de> Slot<'_, 'de> {
+    #[inline]
+    fn fill<E>(self, node: Node<'de>) -> Result<(), E> {
+        // The slot holds `Null`, which needs no dropping.
+        std::mem::forget(std::mem::replace(self.node, node));
+        Ok(())
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Slot<'_, 'de> {
+    type Value = ();
 
     #[inline]
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Node<'de>, D::Error> {
-        if self.0 > MAX_DEPTH {
-            return Err(Error::custom(format_args!(
-                "a value is nested more than {MAX_DEPTH} levels deep"
-            )));
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        if self.depth > MAX_DEPTH {
+            return Err(Error::custom(format_args!("a value is nested more than {MAX_DEPTH} levels deep")));
         }
         deserializer.deserialize_any(self)
     }
 }
 
-impl<'de> Visitor<'de> for AtDepth {
-    type Value = Node<'de>;
+impl<'de> Visitor<'de> for Slot<'_, 'de> {
+    type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a JSON value")
     }
 
-    fn visit_unit<E>(self) -> Result<Node<'de>, E> {
-        Ok(Node::Null)
+    fn visit_unit<E>(self) -> Result<(), E> {
+        Ok(())
     }
 
-    fn visit_bool<E>(self, flag: bool) -> Result<Node<'de>, E> {
-        Ok(Node::Bool(flag))
+    fn visit_bool<E>(self, flag: bool) -> Result<(), E> {
+        self.fill(Node::Bool(flag))
     }
 
-    fn visit_i64<E>(self, number: i64) -> Result<Node<'de>, E> {
-        Ok(Node::Number(number.into()))
+    fn visit_i64<E>(self, number: i64) -> Result<(), E> {
+        self.fill(Node::Number(number.into()))
     }
 
-    fn visit_u64<E>(self, number: u64) -> Result<Node<'de>, E> {
-        Ok(Node::Number(number.into()))
+    fn visit_u64<E>(self, number: u64) -> Result<(), E> {
+        self.fill(Node::Number(number.into()))
     }
 
-    /// Some formats offer wider integers, which JSON readers round to doubles.
-    fn visit_i128<E: Error>(self, number: i128) -> Result<Node<'de>, E> {
-        self.visit_f64(number as f64)
+    fn visit_f64<E: Error>(self, number: f64) -> Result<(), E> {
+        self.fill(Node::Number(Number::from_f64(number).ok_or_else(|| E::custom("a number must be finite"))?))
     }
 
-    fn visit_u128<E: Error>(self, number: u128) -> Result<Node<'de>, E> {
-        self.visit_f64(number as f64)
+    fn visit_borrowed_str<E>(self, text: &'de str) -> Result<(), E> {
+        self.fill(Node::String(text.into()))
     }
 
-    fn visit_f64<E: Error>(self, number: f64) -> Result<Node<'de>, E> {
-        Number::from_f64(number)
-            .map(Node::Number)
-            .ok_or_else(|| E::custom("a number must be finite"))
+    fn visit_str<E>(self, text: &str) -> Result<(), E> {
+        self.fill(Node::String(text.to_owned().into()))
     }
 
-    fn visit_borrowed_str<E>(self, text: &'de str) -> Result<Node<'de>, E> {
-        Ok(Node::String(text.into()))
+    fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<(), A::Error> {
+        let (mut items, depth) = (Vec::new(), self.depth + 1);
+        while access.next_element_seed(Slot { node: items.push_mut(Node::Null), depth })?.is_some() {}
+        items.pop();
+        self.fill(Node::Array(items))
     }
 
-    fn visit_str<E>(self, text: &str) -> Result<Node<'de>, E> {
-        Ok(Node::String(text.to_owned().into()))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Node<'de>, A::Error> {
-        let mut items = Vec::new();
-        while let Some(item) = access.next_element_seed(Self(self.0 + 1))? {
-            items.push(item);
-        }
-        Ok(Node::Array(items))
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Node<'de>, A::Error> {
-        let mut members: Vec<(Cow<'de, str>, Node<'de>)> = Vec::new();
-        let mut later_keys: Option<HashSet<Cow<'de, str>>> = None;
+    fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<(), A::Error> {
+        let (mut members, depth) = (Vec::new(), self.depth + 1);
+        let mut keys = KeysSeen::default();
         while let Some(Key(key)) = access.next_key()? {
-            if members.iter().take(FEW_KEYS).any(|(earlier, _)| *earlier == key)
-                || (members.len() >= FEW_KEYS
-                    && !later_keys.get_or_insert_default().insert(key.clone()))
-            {
+            if keys.repeat(&key, &members) {
                 return Err(Error::custom(format_args!("the key {key:?} is repeated")));
             }
-            members.push((key, access.next_value_seed(Self(self.0 + 1))?));
+            let (_, node) = members.push_mut((key, Node::Null));
+            access.next_value_seed(Slot { node, depth })?;
         }
-        Ok(Node::Object(members))
+        self.fill(Node::Object(members))
+    }
+}
+
+/// Finds a repeated key, in most objects without comparing any two.
+#[derive(Default)]
+struct KeysSeen {
+    /// One bit for each rough hash that a key has had.
+    sketch: u64,
+    /// The keys after the first few.
+    later: Option<HashSet<Box<str>>>,
+}
+
+impl KeysSeen {
+    /// Whether `key` is among `members`, all of whose keys have been through here.
+    #[inline]
+    fn repeat(&mut self, key: &str, members: &[(Cow<'_, str>, Node<'_>)]) -> bool {
+        let bit = 1 << ((key.len() * 7 + key.bytes().next().map_or(0, usize::from)) % 64);
+        let may_repeat = self.sketch & bit != 0;
+        self.sketch |= bit;
+        (may_repeat && members.iter().take(FEW_KEYS).any(|(earlier, _)| earlier == key))
+            || (members.len() >= FEW_KEYS && !self.later.get_or_insert_default().insert(key.into()))
     }
 }
 

@@ -87,18 +87,24 @@ impl Rulebook {
             UnknownMembers::Note(&mut notes)
         };
         model::rulebook_shape(dialect, form).check(document, problems, unknown);
-        let model = read::model(document, dialect, form, problems);
+        let vocabulary = read::vocabulary(document, dialect, form, problems);
+
+        // Reading the rules and taking the fingerprint are the two long jobs, and neither needs the other.
+        let can_fill_in = (form == Form::Source && problems.is_empty()).then(|| vocabulary.clone());
+        let seal = || {
+            let (compiled, derived_from) = match form {
+                Form::Source => compile::fill_in(document, &can_fill_in?),
+                Form::Compiled => (compile::unsealed(document), Vec::new()),
+            };
+            Some((Fingerprint::of(&compiled), compiled, derived_from))
+        };
+        let (sealed, model) = rayon::join(seal, || read::model(document, vocabulary, form, problems));
+        let Some((fingerprint, compiled, derived_from)) = sealed else { return Ok(None) };
+
         if form == Form::Compiled {
             stored::check_builtins(document, dialect, problems);
         }
         let is_clear = problems.is_empty();
-
-        let (compiled, derived_from) = match form {
-            Form::Source if !is_clear => return Ok(None),
-            Form::Source => compile::fill_in(document, &model.vocabulary),
-            Form::Compiled => (compile::unsealed(document), Vec::new()),
-        };
-        let fingerprint = Fingerprint::of(&compiled);
         if form == Form::Compiled {
             stored::check_fingerprint(document, &fingerprint, problems);
         }

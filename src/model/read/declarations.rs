@@ -11,7 +11,7 @@ use crate::model::{
 };
 use crate::values::FactType;
 
-pub(super) fn vocabulary<'d>(
+pub(crate) fn vocabulary<'d>(
     document: &'d Value,
     dialect: Dialect,
     form: Form,

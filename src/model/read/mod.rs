@@ -12,23 +12,18 @@ mod selector;
 
 use serde_json::Value;
 
+pub(crate) use declarations::vocabulary;
 pub(crate) use inheritance::inherited_actions;
 pub(crate) use rules::approver;
 pub(crate) use selector::entries;
 
 use super::{Declared, Dialect, Form, Id, Model, ProblemCode, Problems, Table, Vocabulary};
 
-/// What `document` means, which is only whole if it adds no problem.
-pub(crate) fn model<'d>(
-    document: &'d Value,
-    dialect: Dialect,
-    form: Form,
-    problems: &mut Problems<'d>,
-) -> Model {
-    let mut vocabulary = declarations::vocabulary(document, dialect, form, problems);
+/// What `document` means, given what it declares. That is only whole if there is no problem.
+pub(crate) fn model<'d>(document: &'d Value, mut vocabulary: Vocabulary, form: Form, problems: &mut Problems<'d>) -> Model {
     let (rules, plan_rules) =
         Reader { vocabulary: &mut vocabulary, problems }.all_rules(document, form);
-    let identity = if dialect == Dialect::Robots { &document["site"] } else { document };
+    let identity = if vocabulary.dialect == Dialect::Robots { &document["site"] } else { document };
     Model {
         id: owned(identity, "id"),
         name: owned(identity, "name"),
