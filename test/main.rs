@@ -3,11 +3,16 @@
 // Tells clippy that helpers here are test code too.
 #![cfg(test)]
 
+mod approvals;
 mod authoring;
+mod backtest;
 mod codes;
 mod commands;
+mod conflicts;
 mod contracts;
 mod documents;
 mod formats;
+mod plans;
 mod renderers;
 mod support;
+mod validation;

@@ -34,9 +34,16 @@ impl Case {
         self.json.get(key).is_some()
     }
 
-    /// The member `key`, or else the file that the member `<key>Ref` names.
+    /// The member `key`; or else the file that `<key>Ref` names, with the members of `with` laid over it.
     pub fn input(&self, key: &str) -> Result<Value, Failure> {
-        self.json.get(key).cloned().map_or_else(|| self.file(&self[&format!("{key}Ref")]), Ok)
+        if let Some(inline) = self.json.get(key) {
+            return Ok(inline.clone());
+        }
+        let mut file = self.file(&self[&format!("{key}Ref")])?;
+        if let (Some(members), Some(more)) = (file.as_object_mut(), self["with"].as_object()) {
+            members.extend(more.clone());
+        }
+        Ok(file)
     }
 
     /// The file at a path that is relative to the case's own.

@@ -14,6 +14,7 @@ use ruleproof::model::{Problem, ProblemCode};
 use ruleproof::rulebook::{self, ForeignFormat, Rulebook};
 
 use super::exit::{About, Error};
+use super::keygen::holds_a_private_key;
 
 /// A file's path, or `-` for standard input.
 #[derive(Debug, Clone)]
@@ -61,6 +62,10 @@ impl Input {
     pub fn open(&self) -> Result<Box<dyn Read + Send>, Error> {
         static STDIN_IS_TAKEN: AtomicBool = AtomicBool::new(false);
         if !self.is_stdin() {
+            // A diagnostic would quote it.
+            if holds_a_private_key(&self.0) {
+                return Err("it holds a private key, which only --key takes").about(self);
+            }
             Ok(Box::new(File::open(&self.0).about(self)?))
         } else if STDIN_IS_TAKEN.swap(true, Ordering::Relaxed) {
             Err(Error::Usage("only one input can be `-`".into()))

@@ -62,8 +62,11 @@ pub fn private_key(path: &Path) -> Result<PrivateKey, Error> {
 
 /// Whether a file is one that [`private_key`] would read, or would but for its mode.
 pub fn holds_a_private_key(path: &Path) -> bool {
-    let is_private =
-        path.metadata().is_ok_and(|metadata| metadata.permissions().mode() & 0o077 == 0);
+    // Looking into a pipe would take what it holds.
+    let Some(metadata) = path.metadata().ok().filter(|metadata| metadata.is_file()) else {
+        return false;
+    };
+    let is_private = metadata.permissions().mode() & 0o077 == 0;
     let is_key = |text: String| {
         text.starts_with(PRIVATE_KEY_LABEL) || (is_private && PrivateKey::from_hex(&text).is_ok())
     };

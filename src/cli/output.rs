@@ -114,7 +114,7 @@ pub fn replace_file(
     }
     let replace = || {
         let target = if existing.is_some() { path.canonicalize()? } else { path.into() };
-        if existing.is_some() && holds_a_private_key(&target) {
+        if holds_a_private_key(&target) {
             return Err(io::Error::other("it holds a private key, and those are never replaced"));
         }
         let draft = draft_for(&target, 0o666, write)?;

@@ -54,13 +54,11 @@ impl<'a> Request<'a> {
 
     /// Whether the decision depends on a history that the request does not carry.
     pub fn needs_history(&self) -> bool {
-        let mut needed = false;
+        let (mut needed, with_history) = (false, &self.engine.index().with_history);
         if let Some(situation) =
             self.situation.as_ref().ok().filter(|situation| situation.history(None).is_none())
         {
-            self.each_selecting_rule(situation, |_, rule| {
-                needed |= !rule.selection.history.is_empty()
-            });
+            self.each_selecting_rule(situation, |rule, _| needed |= with_history.contains(rule));
         }
         needed
     }

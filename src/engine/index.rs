@@ -9,6 +9,8 @@ pub(crate) struct Index {
     pub areas: Rows<Area>,
     /// The rules that can select an undeclared action.
     pub open: IdSet<Rule>,
+    /// The rules that have history conditions.
+    pub with_history: IdSet<Rule>,
 }
 
 impl Index {
@@ -17,6 +19,7 @@ impl Index {
             roles: Rows::of(&vocabulary.roles, rules, |selection| &selection.roles.members),
             actions: Rows::of(&vocabulary.actions, rules, |selection| &selection.actions.members),
             areas: Rows::of(&vocabulary.areas, rules, |selection| &selection.areas.members),
+            with_history: rules.those(|rule| !rule.selection.history.is_empty()),
             open: rules.those(|rule| rule.selection.actions.open),
         }
     }

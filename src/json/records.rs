@@ -12,7 +12,7 @@ use super::{BYTE_ORDER_MARK, Error, Node, Position, utf8};
 pub const MAX_RECORD_BYTES: usize = 64 << 20;
 
 /// Small enough that what is parsed from a batch stays in a core's cache.
-const BATCH_BYTES: usize = 128 << 10;
+const BATCH_BYTES: usize = 64 << 10;
 
 /// Why a stream could not be read to its end.
 #[derive(Debug, thiserror::Error)]

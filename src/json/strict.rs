@@ -45,7 +45,9 @@ impl<'de> DeserializeSeed<'de> for Slot<'_, 'de> {
     #[inline]
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
         if self.depth > MAX_DEPTH {
-            return Err(Error::custom(format_args!("a value is nested more than {MAX_DEPTH} levels deep")));
+            return Err(Error::custom(format_args!(
+                "a value is nested more than {MAX_DEPTH} levels deep"
+            )));
         }
         deserializer.deserialize_any(self)
     }
@@ -75,7 +77,9 @@ impl<'de> Visitor<'de> for Slot<'_, 'de> {
     }
 
     fn visit_f64<E: Error>(self, number: f64) -> Result<(), E> {
-        self.fill(Node::Number(Number::from_f64(number).ok_or_else(|| E::custom("a number must be finite"))?))
+        self.fill(Node::Number(
+            Number::from_f64(number).ok_or_else(|| E::custom("a number must be finite"))?,
+        ))
     }
 
     fn visit_borrowed_str<E>(self, text: &'de str) -> Result<(), E> {
@@ -88,7 +92,9 @@ impl<'de> Visitor<'de> for Slot<'_, 'de> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<(), A::Error> {
         let (mut items, depth) = (Vec::new(), self.depth + 1);
-        while access.next_element_seed(Slot { node: items.push_mut(Node::Null), depth })?.is_some() {}
+        while access.next_element_seed(Slot { node: items.push_mut(Node::Null), depth })?.is_some()
+        {
+        }
         items.pop();
         self.fill(Node::Array(items))
     }

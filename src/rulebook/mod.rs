@@ -98,7 +98,8 @@ impl Rulebook {
             };
             Some((Fingerprint::of(&compiled), compiled, derived_from))
         };
-        let (sealed, model) = rayon::join(seal, || read::model(document, vocabulary, form, problems));
+        let (sealed, model) =
+            rayon::join(seal, || read::model(document, vocabulary, form, problems));
         let Some((fingerprint, compiled, derived_from)) = sealed else { return Ok(None) };
 
         if form == Form::Compiled {

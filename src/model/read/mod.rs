@@ -20,7 +20,12 @@ pub(crate) use selector::entries;
 use super::{Declared, Dialect, Form, Id, Model, ProblemCode, Problems, Table, Vocabulary};
 
 /// What `document` means, given what it declares. That is only whole if there is no problem.
-pub(crate) fn model<'d>(document: &'d Value, mut vocabulary: Vocabulary, form: Form, problems: &mut Problems<'d>) -> Model {
+pub(crate) fn model<'d>(
+    document: &'d Value,
+    mut vocabulary: Vocabulary,
+    form: Form,
+    problems: &mut Problems<'d>,
+) -> Model {
     let (rules, plan_rules) =
         Reader { vocabulary: &mut vocabulary, problems }.all_rules(document, form);
     let identity = if vocabulary.dialect == Dialect::Robots { &document["site"] } else { document };
