@@ -9,6 +9,7 @@ mod compile;
 mod completions;
 mod contracts;
 mod crosscheck;
+mod diff;
 mod draft;
 mod eval;
 mod exit;
@@ -52,6 +53,7 @@ enum Command {
     Check(check::Check),
     Crosscheck(crosscheck::Crosscheck),
     Witness(witness::Witness),
+    Diff(diff::Diff),
     Prove(prove::Prove),
     Compile(compile::Compile),
     Completions(completions::Completions),
@@ -81,6 +83,7 @@ pub fn run() -> Exit {
         Command::Check(command) => command.run(),
         Command::Crosscheck(command) => command.run(),
         Command::Witness(command) => command.run(),
+        Command::Diff(command) => command.run(),
         Command::Prove(command) => command.run(),
         Command::Compile(command) => command.run(),
         Command::Completions(command) => command.run(),

@@ -35,6 +35,7 @@
 mod audit;
 mod crosscheck;
 mod dead;
+pub mod diff;
 mod meeting;
 mod pin;
 mod properties;

@@ -3,6 +3,7 @@
 mod backtests;
 mod contracts;
 mod deciding;
+mod diffs;
 mod enforcement;
 mod rulebooks;
 mod signing;
@@ -31,6 +32,7 @@ pub fn run(case: &Case) -> Result<(), Failure> {
         "result" => contracts::result(case, expected),
         "rulebookSignature" => signing::rulebook_signature(case, expected),
         "sha256" => signing::sha256(case, expected),
+        "statusChanges" => diffs::status_changes(case, expected),
         "verifiedDecision" => deciding::decision(case, expected, true),
         "verifiedPlan" => deciding::plan(case, expected, true),
         "verify" => signing::approval(case, expected),
