@@ -240,7 +240,7 @@ fn sources_keep_their_fingerprints() {
     let rulebooks = [load(&source()), load(&site), load(&source()).with_mission(&mission).unwrap()];
     assert_eq!(
         rulebooks.each_ref().map(|rulebook| rulebook.fingerprint().short()),
-        ["FP1", "FP2", "FP3"]
+        ["db03a260adca", "8693b57a9269", "4c7571d5d14a"]
     );
     let for_editors = merged(source(), json!({"$schema": "source.schema.json", "planRules": []}));
     assert_eq!(load(&for_editors).fingerprint(), rulebooks[0].fingerprint());
