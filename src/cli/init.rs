@@ -5,6 +5,7 @@ use ruleproof::model::Dialect;
 
 use super::draft;
 use super::exit::{Error, Exit};
+use super::gate::FromMcp;
 
 /// Write a commented rulebook to start from; no file is ever replaced
 #[derive(clap::Args)]
@@ -15,6 +16,8 @@ pub struct Init {
     /// The file to create: YAML, or JSON without the comments; `-` is standard output
     #[arg(short, long, value_name = "FILE", default_value = "rulebook.yaml")]
     output: PathBuf,
+    #[command(flatten)]
+    mcp: FromMcp,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -36,6 +39,9 @@ impl From<Governed> for Dialect {
 
 impl Init {
     pub fn run(self) -> Result<Exit, Error> {
+        if self.mcp.from_mcp {
+            return self.mcp.write(&self.output).map(|()| Exit::Passed);
+        }
         draft::create(
             &self.output,
             starter(self.governed.into()),

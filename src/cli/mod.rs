@@ -15,6 +15,7 @@ mod eval;
 mod exit;
 mod fingerprint;
 mod formats;
+mod gate;
 mod init;
 mod input;
 mod keygen;
@@ -70,6 +71,7 @@ enum Command {
     Sign(sign::Sign),
     Test(test::Test),
     Verify(verify::Verify),
+    Gate(gate::Gate),
     Validate(validate::Validate),
 }
 
@@ -100,6 +102,7 @@ pub fn run() -> Exit {
         Command::Sign(command) => command.run(),
         Command::Test(command) => command.run(),
         Command::Verify(command) => command.run(),
+        Command::Gate(command) => command.run(),
         Command::Validate(command) => command.run(),
     };
     result.unwrap_or_else(Error::report)

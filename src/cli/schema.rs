@@ -1,5 +1,6 @@
 use ruleproof::authoring::{event_shape, plan_shape, request_shape, suite_shape};
 use ruleproof::contracts::{self, Label};
+use ruleproof::enforce::gate::config_shape;
 use ruleproof::model::{Dialect, Form, rule_shape, rulebook_shape};
 use ruleproof::rulebook::mission_shape;
 use serde_json::{Value, json};
@@ -36,6 +37,8 @@ enum Kind {
     Event,
     /// A file of tests, for `test`
     Tests,
+    /// A configuration, for `gate`
+    Gate,
     /// A bundle of role contracts
     ContractsBundle,
     /// A task for such a bundle
@@ -71,6 +74,7 @@ impl Kind {
             Self::Plan => plan_shape(dialect),
             Self::Event => event_shape(dialect),
             Self::Tests => suite_shape(),
+            Self::Gate => config_shape(),
             Self::ContractsBundle => return contracts::schema(Label::Bundle),
             Self::ContractsTask => return contracts::schema(Label::Task),
             Self::ContractsHandoff => return contracts::schema(Label::Handoff),

@@ -96,6 +96,7 @@ impl<'r> Adapter<'r> {
             let intent = Intent {
                 at: now,
                 request: judged.request.clone(),
+                status: judged.status,
                 arguments: call.summary(),
                 entries: self.cells(call.name(), &case),
                 charges,

@@ -81,7 +81,7 @@ impl ToolCall {
     }
 
     /// Enough of its arguments for a person to recognise the call.
-    pub(super) fn summary(&self) -> Map<String, Value> {
+    pub fn summary(&self) -> Map<String, Value> {
         const MOST: usize = 32;
         const LONGEST: usize = 200;
         let cut = |text: &str| match text.char_indices().nth(LONGEST) {

@@ -40,6 +40,8 @@
 
 mod adapter;
 mod call;
+#[cfg(feature = "gate")]
+pub mod gate;
 mod governed;
 mod harness;
 mod judge;

@@ -1,12 +1,12 @@
 //! Cases about the tool-call adapter.
 
-use ruleproof::Rulebook;
 use ruleproof::enforce::{
     self, Adapter, Ceiling, Cell, Charge, Harness, Intent, MemoryStore, Reading, Session, Spend,
     Store, ToolCall,
 };
 use ruleproof::rulebook::ForeignFormat;
 use ruleproof::values::Timestamp;
+use ruleproof::{Rulebook, Status};
 use serde_json::{Map, Value, from_value, json, to_value};
 
 use crate::case::{Case, Failure};
@@ -75,6 +75,7 @@ impl Scripted<'_> {
         let nothing = Intent {
             at: now,
             request: Value::Null,
+            status: Status::Allow,
             arguments: Map::new(),
             entries: Vec::new(),
             charges: Vec::new(),
@@ -121,7 +122,7 @@ impl Harness for Scripted<'_> {
         let ledger = &self.0["ledger"];
         let amount = call.arguments().get(&text(&ledger["amountArg"])).and_then(Value::as_f64);
         let spend = |amount| Spend { ledger: LEDGER.into(), fact: text(&ledger["fact"]), amount };
-        Ok(amount.map(spend).into_iter().collect())
+        Ok(amount.filter(|&amount| amount >= 0.0).map(spend).into_iter().collect())
     }
 
     fn approvals(&self, _: &ToolCall) -> Result<Vec<Value>, enforce::Failure> {

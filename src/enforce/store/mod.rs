@@ -94,3 +94,13 @@ pub trait Transaction {
         entries: &[Cell],
     ) -> Result<i64, StoreError>;
 }
+
+/// Opens a file to append to. If it has to be created, only its owner can read it.
+#[cfg(feature = "sqlite")]
+pub(super) fn private_file() -> std::fs::OpenOptions {
+    let mut options = std::fs::OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.append(true).create(true);
+    options
+}

@@ -1,10 +1,11 @@
 //! The things that a store keeps.
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::enforce::ToolCall;
-use crate::engine::CALL_DIGEST;
+use crate::engine::{CALL_DIGEST, Status};
 use crate::values::Timestamp;
 
 /// The part of one history that is about one tool in one scope.
@@ -35,6 +36,9 @@ pub struct Intent {
     pub at: Timestamp,
     /// What was judged.
     pub request: Value,
+    /// The rulebook's answer.
+    #[serde(deserialize_with = "status")]
+    pub status: Status,
     /// Its arguments, cut short.
     pub arguments: Map<String, Value>,
     /// The cells that it adds an entry to.
@@ -97,11 +101,14 @@ pub(super) fn wait_of(json: &Value) -> String {
     json!([json["ruleId"], json["scope"], json["argsDigest"]]).to_string()
 }
 
-mod timestamp {
-    use serde::de::Error;
-    use serde::{Deserialize, Deserializer, Serializer};
+fn status<'de, D: Deserializer<'de>>(from: D) -> Result<Status, D::Error> {
+    Status::named(&String::deserialize(from)?).ok_or_else(|| Error::custom("no status"))
+}
 
-    use crate::values::Timestamp;
+mod timestamp {
+    use serde::Serializer;
+
+    use super::{Deserialize, Deserializer, Error, Timestamp};
 
     pub fn serialize<S: Serializer>(at: &Timestamp, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(at)

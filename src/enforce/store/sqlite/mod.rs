@@ -12,10 +12,10 @@ use std::time::Duration;
 use rusqlite::{Connection, OpenFlags, Row, params};
 use serde_json::Value;
 
-use self::slots::{Slot, Slots, private_file};
+use self::slots::{Slot, Slots};
 use self::writing::{Durability, Writing};
 use super::records::wait_of;
-use super::{Pending, Store, StoreError, Transaction, Uncertain};
+use super::{Pending, Store, StoreError, Transaction, Uncertain, private_file};
 use crate::enforce::{MalformedCall, ToolCall};
 use crate::json;
 use crate::values::Timestamp;

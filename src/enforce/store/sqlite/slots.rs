@@ -3,9 +3,11 @@
 //! Each open store locks one numbered file and marks its calls with that number. The system drops the
 //! lock when the process ends, however it ends, so calls in a slot that can be locked are nobody's.
 
-use std::fs::{DirBuilder, File, OpenOptions, TryLockError};
+use std::fs::{DirBuilder, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
+
+use crate::enforce::store::private_file;
 
 /// The folder of lock files beside a database.
 #[derive(Debug)]
@@ -50,13 +52,4 @@ impl Slots {
         let taken = (0..i64::MAX).find_map(|number| self.try_take(number).transpose());
         taken.unwrap_or_else(|| Err(io::Error::other("every slot is taken")))
     }
-}
-
-/// Opens a file to append to. If it has to be created, only its owner can read it.
-pub(super) fn private_file() -> OpenOptions {
-    let mut options = OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.append(true).create(true);
-    options
 }
