@@ -45,11 +45,11 @@ impl Bundle {
     }
 
     pub(super) fn roles(&self) -> impl Iterator<Item = (Place, &Role)> {
-        (0..).map(role_place).zip(&self.declared.roles)
+        (0..).map(role_place).zip(&*self.declared.roles)
     }
 
     pub(super) fn routes(&self) -> impl Iterator<Item = (Place, &Route)> {
-        (0..).map(|index| Label::Bundle.at(format!("/routes/{index}"))).zip(&self.declared.routes)
+        (0..).map(|index| Label::Bundle.at(format!("/routes/{index}"))).zip(&*self.declared.routes)
     }
 
     pub(super) fn route(&self, task_type: &Name) -> Option<&Route> {

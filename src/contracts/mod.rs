@@ -28,10 +28,10 @@ mod warnings;
 
 pub use bundle::Bundle;
 pub use fault::{Fault, Label, Place};
-pub use outcome::{Details, Explanation, Outcome, Participant, refusal_line};
+pub use outcome::{Details, Explanation, Knowledge, Outcome, Participant, refusal_line};
 pub use read::{FileError, MAX_BYTES, Text};
 pub use schema::schema;
-pub use shape::{AuthorityMode, HandoffStatus, Knowledge};
+pub use shape::{AuthorityMode, HandoffStatus};
 pub use stages::{Audit, Documents};
 pub use translate::{Omission, Translation};
 pub use warnings::Warning;

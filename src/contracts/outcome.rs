@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::fault::Fault;
-use super::shape::{AuthorityMode, HandoffStatus, Knowledge};
+use super::shape::{AuthorityMode, HandoffStatus};
 
 /// What a check of declarations can never vouch for. Every result says so, member by member.
 const DISCLAIMERS: [&str; 7] = [
@@ -96,6 +96,15 @@ pub struct Participant {
     pub missing_inputs: Vec<String>,
     /// What it must or may read, by id.
     pub knowledge_references: Vec<Knowledge>,
+}
+
+/// Something that a role should read.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Knowledge {
+    /// What roles call it.
+    pub id: String,
+    /// Its address, as written.
+    pub uri: String,
 }
 
 #[derive(Serialize)]

@@ -1,5 +1,6 @@
 //! From a file's bytes to a typed document: syntax, then data limits, then schema.
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
@@ -40,15 +41,28 @@ impl<'a> Text<'a> {
     }
 
     /// The document as a type, and as the JSON that it was read from.
-    pub(super) fn read<T: DeserializeOwned>(self, label: Label) -> Result<(T, Value), Vec<Fault>> {
+    pub(super) fn read<T: DeserializeOwned + Serialize>(
+        self,
+        label: Label,
+    ) -> Result<(T, Value), Vec<Fault>> {
         let whole = |code, message| vec![Fault::new(code, label.at(""), message)];
         let node = Node::parse(self.0).map_err(|error| whole("JSON_INVALID", error.to_string()))?;
         let value = Value::from(node);
         check_limits(&value, &mut 0).map_err(|breach| vec![breach.into_fault(label)])?;
-        schema::check(label, &value)?;
-        let typed = T::deserialize(&value).map_err(|it| whole("SCHEMA_TYPE", it.to_string()))?;
-        Ok((typed, value))
+        let typed = T::deserialize(&value);
+        // Compiling a schema takes longer than all the rest of a run, so it waits until it is needed.
+        if !typed.as_ref().is_ok_and(|typed| is_all_of(typed, &value)) {
+            schema::check(label, &value)?;
+        }
+        Ok((typed.map_err(|error| whole("SCHEMA_TYPE", error.to_string()))?, value))
     }
+}
+
+/// Whether a typed document writes back as the JSON that it was read from. The types hold each value to
+/// its schema, and this rules out what serde forgives: an unknown member, `null` for an absent one, a
+/// list for an object. So a document for which it holds is valid.
+fn is_all_of(typed: &impl Serialize, json: &Value) -> bool {
+    serde_json::to_value(typed).is_ok_and(|written| written == *json)
 }
 
 /// An object's members in the order that the format visits them, which is JavaScript's: keys that

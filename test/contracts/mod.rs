@@ -2,6 +2,7 @@
 
 mod commands;
 mod format;
+mod shapes;
 mod translation;
 mod warnings;
 

@@ -51,7 +51,7 @@ fn knowledge(bundle: &Bundle, faults: &mut Faults) {
             faults.add("KNOWLEDGE_ID_AMBIGUOUS", place("id"), message);
         }
         // The message leaves the address out, since it may hold a password.
-        if !is_knowledge_uri(&entry.uri) {
+        if !is_knowledge_uri(&entry.uri.0) {
             let message =
                 "expected `repository://NAME/PATH`, or `https://…` with no user or password";
             faults.add("KNOWLEDGE_URI_INVALID", place("uri"), message);

@@ -4,10 +4,10 @@ use foldhash::HashSet;
 
 use crate::contracts::bundle::Bundle;
 use crate::contracts::fault::{Faults, Place};
-use crate::contracts::shape::{Role, RoleStatus};
+use crate::contracts::shape::{Name, Role, RoleStatus};
 
 pub(super) fn check_all(bundle: &Bundle, faults: &mut Faults) {
-    let knowledge = bundle.declared.knowledge.iter().map(|entry| entry.id.as_str()).collect();
+    let knowledge = bundle.declared.knowledge.iter().map(|entry| &entry.id).collect();
     let (mut ids, mut aliases) = (HashSet::default(), HashSet::default());
     for (place, role) in bundle.roles() {
         let id = &role.contract.id;
@@ -52,7 +52,7 @@ fn inputs(role: &Role, place: &Place, faults: &mut Faults) {
         faults.add_below("INPUT_REQUIRED_OPTIONAL_OVERLAP", place, steps, message);
     }
     let place = place.join("contract/contract");
-    for (index, rule) in terms.conditional_required_inputs.iter().enumerate() {
+    for (index, rule) in terms.conditional_inputs().iter().enumerate() {
         let mut add = |steps: &str, message| {
             let steps = format_args!("conditional_required_inputs/{index}/{steps}");
             faults.add_below("CONDITIONAL_INPUT_CONTRACT", &place, steps, message);
@@ -87,14 +87,14 @@ fn relations(bundle: &Bundle, role: &Role, place: &Place, faults: &mut Faults) {
     }
 }
 
-fn reading(declared: &HashSet<&str>, role: &Role, place: &Place, faults: &mut Faults) {
+fn reading(declared: &HashSet<&Name>, role: &Role, place: &Place, faults: &mut Faults) {
     let reading = &role.contract.knowledge;
     for (list, names) in [
         ("required_knowledge", &reading.required_knowledge),
         ("optional_knowledge", &reading.optional_knowledge),
     ] {
         for (index, name) in names.iter().enumerate() {
-            if !declared.contains(&**name) {
+            if !declared.contains(name) {
                 let steps = format_args!("contract/knowledge/{list}/{index}");
                 let message = format!("the bundle declares no knowledge called `{name}`");
                 faults.add_below("KNOWLEDGE_REFERENCE_UNKNOWN", place, steps, message);

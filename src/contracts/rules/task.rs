@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::Verdict;
 use crate::contracts::bundle::Bundle;
 use crate::contracts::fault::{Faults, Label};
-use crate::contracts::outcome::{Explanation, Participant};
+use crate::contracts::outcome::{Explanation, Knowledge, Participant};
 use crate::contracts::scope::Scope;
 use crate::contracts::shape::{Name, Role, Route, Scalar, Task};
 use crate::values::is_white_space;
@@ -67,7 +67,7 @@ fn write_scope(executor: &Role, task: &Task, faults: &mut Faults) {
 
 fn participant(bundle: &Bundle, Role { contract, .. }: &Role, task: &Task) -> Participant {
     let (terms, authority, reading) = (&contract.terms, &contract.authority, &contract.knowledge);
-    let demanded = (terms.conditional_required_inputs.iter())
+    let demanded = (terms.conditional_inputs().iter())
         .filter(|rule| task.input(&rule.when.input) == Some(&rule.when.equals))
         .flat_map(|rule| rule.required_inputs.iter());
     let required = terms.required_inputs.iter().chain(demanded).unique().map(Name::to_string);
@@ -77,7 +77,7 @@ fn participant(bundle: &Bundle, Role { contract, .. }: &Role, task: &Task) -> Pa
         given => given.is_none(),
     };
     let read = || reading.required_knowledge.iter().chain(&*reading.optional_knowledge);
-    let knowledge = bundle.declared.knowledge.iter().filter(|it| read().any(|id| **id == it.id));
+    let knowledge = bundle.declared.knowledge.iter().filter(|it| read().any(|id| *id == it.id));
     Participant {
         id: contract.id.to_string(),
         authority_mode: authority.mode,
@@ -90,7 +90,10 @@ fn participant(bundle: &Bundle, Role { contract, .. }: &Role, task: &Task) -> Pa
             .collect(),
         missing_inputs: required_inputs.iter().filter(is_missing).cloned().collect(),
         required_inputs,
-        knowledge_references: knowledge.sorted_by_key(|entry| &entry.id).cloned().collect(),
+        knowledge_references: knowledge
+            .sorted_by_key(|it| &it.id)
+            .map(|it| Knowledge { id: it.id.to_string(), uri: it.uri.0.clone() })
+            .collect(),
     }
 }
 

@@ -3,26 +3,24 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::lists::{List, Set};
 use super::role::Role;
-use super::values::{Name, Prose, SchemaVersion, Set};
+use super::values::{Name, Prose, SchemaVersion};
 
 /// A team's roles, what they may do, and which of them take on each type of task.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, Serialize, JsonSchema)]
 #[schemars(deny_unknown_fields, title = "Role-contract bundle")]
 pub(in crate::contracts) struct Declarations {
     schema_version: SchemaVersion,
     /// The team's own name for this edition of the bundle.
     pub policy_version: Prose,
     pub policy: Policy,
-    #[schemars(length(min = 1, max = 128))]
-    pub roles: Vec<Role>,
-    #[schemars(length(max = 512))]
-    pub knowledge: Vec<Knowledge>,
-    #[schemars(length(min = 1, max = 128))]
-    pub routes: Vec<Route>,
+    pub roles: List<Role, 1, 128>,
+    pub knowledge: List<Knowledge, 0, 512>,
+    pub routes: List<Route, 1, 128>,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, Serialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
 pub(in crate::contracts) struct Policy {
     /// Every capability that a role may name.
@@ -32,19 +30,17 @@ pub(in crate::contracts) struct Policy {
 }
 
 /// Something that a role should read.
-#[derive(Debug, Clone, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[derive(Debug, Deserialize, Serialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
-pub struct Knowledge {
+pub(in crate::contracts) struct Knowledge {
     /// What roles call it.
-    #[schemars(with = "Name")]
-    pub id: String,
+    pub id: Name,
     /// An `https` address, or `repository://NAME/PATH`. It is never fetched.
-    #[schemars(with = "Prose")]
-    pub uri: String,
+    pub uri: Prose,
 }
 
 /// The roles that take on one type of task.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, Serialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
 pub(in crate::contracts) struct Route {
     pub task_type: Name,

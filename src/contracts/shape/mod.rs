@@ -2,14 +2,12 @@
 //!
 //! Members stand in the format's order, because absent ones are reported in it.
 
-#![expect(dead_code, reason = "some members are there only to give the schema their shape")]
-
 mod bundle;
+mod lists;
 mod role;
 mod task;
 mod values;
 
-pub use bundle::Knowledge;
 pub(super) use bundle::{Declarations, Route};
 pub use role::AuthorityMode;
 pub(super) use role::{Role, RoleStatus};

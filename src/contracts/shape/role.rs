@@ -5,11 +5,10 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::values::{
-    AnyObjectOrNull, Manager, Name, Prose, Revision, RoleId, Scalar, Set, plain_enum,
-};
+use super::lists::Set;
+use super::values::{AnyObjectOrNull, Manager, Name, Prose, Revision, RoleId, Scalar, plain_enum};
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, Serialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
 pub(in crate::contracts) struct Role {
     pub contract: Contract,
@@ -17,9 +16,10 @@ pub(in crate::contracts) struct Role {
     body: Prose,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, Serialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
 pub(in crate::contracts) struct Contract {
+    #[serde(deserialize_with = "RoleId::read")]
     #[schemars(with = "RoleId")]
     pub id: Name,
     version: Revision,
@@ -29,10 +29,12 @@ pub(in crate::contracts) struct Contract {
     /// Other names for the role. Nothing can refer to it by them.
     pub aliases: Set<Name>,
     /// The role that takes over. A deprecated role needs one.
-    #[schemars(with = "Name", default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Name")]
     pub replacement: Option<Name>,
     /// When the role goes. A deprecated role needs it.
-    #[schemars(with = "Prose", default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Prose")]
     pub remove_after: Option<Prose>,
     mission: Mission,
     #[serde(rename = "contract")]
@@ -42,7 +44,7 @@ pub(in crate::contracts) struct Contract {
     reasoning: Reasoning,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum Reach {
     Company,
@@ -50,7 +52,7 @@ enum Reach {
     Repository,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(in crate::contracts) enum RoleStatus {
     Active,
@@ -59,7 +61,7 @@ pub(in crate::contracts) enum RoleStatus {
     Archived,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, Serialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
 struct Mission {
     responsibilities: Set<Prose, 1>,
@@ -69,7 +71,7 @@ struct Mission {
 }
 
 /// What the role takes in and gives back.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, Serialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
 pub(in crate::contracts) struct Terms {
     pub required_inputs: Set<Name>,
@@ -79,19 +81,26 @@ pub(in crate::contracts) struct Terms {
     output_schema: AnyObjectOrNull,
     acceptance_criteria: Set<Prose, 1>,
     escalation_conditions: Set<Prose, 1>,
-    #[serde(default)]
-    pub conditional_required_inputs: Set<ConditionalInputs>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Set<ConditionalInputs>")]
+    conditional_required_inputs: Option<Set<ConditionalInputs>>,
+}
+
+impl Terms {
+    pub fn conditional_inputs(&self) -> &[ConditionalInputs] {
+        self.conditional_required_inputs.as_deref().unwrap_or_default()
+    }
 }
 
 /// Optional inputs that a task must give when another input has a certain value.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
 pub(in crate::contracts) struct ConditionalInputs {
     pub when: Condition,
     pub required_inputs: Set<Name, 1>,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
 pub(in crate::contracts) struct Condition {
     pub input: Name,
@@ -99,7 +108,7 @@ pub(in crate::contracts) struct Condition {
 }
 
 /// What the role may do, and to whom it may pass work.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, Serialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
 pub(in crate::contracts) struct Authority {
     #[serde(rename = "authority_mode")]
@@ -149,7 +158,7 @@ impl fmt::Display for AuthorityMode {
 }
 
 /// What the role reads, and how it treats it.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, Serialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
 pub(in crate::contracts) struct Reading {
     pub required_knowledge: Set<Name>,
@@ -159,7 +168,7 @@ pub(in crate::contracts) struct Reading {
     retention_policy: Prose,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum Classification {
     Public,
@@ -169,7 +178,7 @@ enum Classification {
     Secret,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, Serialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
 struct Reasoning {
     reasoning_tier: Tier,
@@ -177,7 +186,7 @@ struct Reasoning {
     requires_independent_context: bool,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum Tier {
     Routine,
@@ -186,7 +195,7 @@ enum Tier {
     Frontier,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum TurnClass {
     Short,

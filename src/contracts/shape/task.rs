@@ -5,12 +5,11 @@ use std::collections::HashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::values::{
-    AnyObject, Fraction, Input, Name, Prose, Scalar, SchemaVersion, Set, plain_enum,
-};
+use super::lists::Set;
+use super::values::{AnyObject, Fraction, Input, Name, Prose, Scalar, SchemaVersion, plain_enum};
 
 /// One piece of work for the roles of a bundle.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, Serialize, JsonSchema)]
 #[schemars(deny_unknown_fields, title = "Role-contract task")]
 pub(in crate::contracts) struct Task {
     schema_version: SchemaVersion,
@@ -32,7 +31,7 @@ impl Task {
 }
 
 /// One role passing a task to another.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize, Serialize, JsonSchema)]
 #[schemars(deny_unknown_fields, title = "Role-contract handoff")]
 pub(in crate::contracts) struct Handoff {
     schema_version: SchemaVersion,
@@ -54,7 +53,8 @@ pub(in crate::contracts) struct Handoff {
     pub unresolved: Set<Prose>,
     required_next_action: Prose,
     confidence: Fraction,
-    #[schemars(with = "AnyObject", default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "AnyObject")]
     extensions: Option<AnyObject>,
 }
 
@@ -73,12 +73,14 @@ pub enum HandoffStatus {
     Complete,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[schemars(deny_unknown_fields)]
 struct Evidence {
-    #[schemars(with = "Prose", default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Prose")]
     file: Option<Prose>,
-    #[schemars(with = "Prose", default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Prose")]
     command: Option<Prose>,
     result: Prose,
 }

@@ -1,22 +1,26 @@
-//! The small values that documents are made of.
+//! The small values that documents are made of, each with its schema and a reader that asks the same.
 //!
-//! The format's codes name schema keywords, so these spell their schemas out: a derived `anyOf`
-//! would say the same and report it under the wrong code.
+//! The format's codes name schema keywords, so the schemas are spelt out: a derived `anyOf` would say
+//! the same and report it under the wrong code.
 
 use std::borrow::Cow;
 use std::fmt;
 use std::ops::Deref;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
-const NAME_PATTERN: &str = "^[a-z0-9][a-z0-9._-]*$";
+use crate::json::Node;
+use crate::values::{Number, is_white_space};
 
-/// Gives a type a schema that is written out.
-macro_rules! schema {
-    ($type:ident, $schema:tt) => {
+const NAME_PATTERN: &str = "^[a-z0-9][a-z0-9._-]*$";
+const LONGEST_NAME: usize = 96;
+
+/// Gives a type its schema, and a reader from a JSON value to `Option<Self>`.
+macro_rules! value {
+    ($type:ident, $schema:tt, |$node:ident| $read:expr) => {
         impl JsonSchema for $type {
             fn schema_name() -> Cow<'static, str> {
                 stringify!($type).into()
@@ -26,13 +30,34 @@ macro_rules! schema {
                 json_schema!($schema)
             }
         }
+
+        impl<'de> Deserialize<'de> for $type {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let read = |$node: Node<'de>| $read;
+                read(Node::deserialize(deserializer)?)
+                    .ok_or_else(|| Error::custom(concat!("no ", stringify!($type))))
+            }
+        }
     };
 }
 
 /// The name of a role, capability, input, task or piece of knowledge.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub(in crate::contracts) struct Name(String);
-schema!(Name, { "type": "string", "minLength": 1, "maxLength": 96, "pattern": NAME_PATTERN });
+value!(
+    Name,
+    { "type": "string", "minLength": 1, "maxLength": LONGEST_NAME, "pattern": NAME_PATTERN },
+    |node| Name::of(&node, "._-", LONGEST_NAME)
+);
+
+impl Name {
+    fn of(node: &Node<'_>, punctuation: &str, longest: usize) -> Option<Self> {
+        let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
+        let text =
+            node.as_str().filter(|text| text.len() <= longest && text.starts_with(is_plain))?;
+        text.chars().all(|c| is_plain(c) || punctuation.contains(c)).then(|| Self(text.into()))
+    }
+}
 
 impl Deref for Name {
     type Target = str;
@@ -48,85 +73,90 @@ impl fmt::Display for Name {
     }
 }
 
-/// The schema of a role's own id, which is narrower than that of a [`Name`].
-pub(super) struct RoleId;
-schema!(RoleId, { "type": "string", "maxLength": 96, "pattern": "^[a-z0-9][a-z0-9-]*$" });
+/// A role's own id, which is narrower than the names that refer to it.
+pub(super) struct RoleId(Name);
+value!(
+    RoleId,
+    { "type": "string", "maxLength": LONGEST_NAME, "pattern": "^[a-z0-9][a-z0-9-]*$" },
+    |node| Name::of(&node, "-", LONGEST_NAME).map(Self)
+);
 
-/// A role's name, or `null`.
-#[derive(Debug, Deserialize)]
+impl RoleId {
+    pub fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Name, D::Error> {
+        Self::deserialize(deserializer).map(|id| id.0)
+    }
+}
+
+/// A role's name of any length, or `null`.
+#[derive(Debug, Serialize)]
 pub(in crate::contracts) struct Manager(pub Option<Name>);
-schema!(Manager, { "type": ["string", "null"], "pattern": NAME_PATTERN });
+value!(Manager, { "type": ["string", "null"], "pattern": NAME_PATTERN }, |node| match node {
+    Node::Null => Some(Self(None)),
+    _ => Name::of(&node, "._-", usize::MAX).map(|name| Self(Some(name))),
+});
 
 /// A text that is not blank.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, PartialEq, Serialize)]
 pub(in crate::contracts) struct Prose(pub String);
-schema!(Prose, { "type": "string", "minLength": 1, "pattern": r"\S" });
+value!(Prose, { "type": "string", "minLength": 1, "pattern": r"\S" }, |node| {
+    node.as_str().filter(|text| !text.chars().all(is_white_space)).map(|text| Self(text.into()))
+});
 
-#[derive(Debug, Deserialize)]
-pub(super) struct SchemaVersion(IgnoredAny);
-schema!(SchemaVersion, { "type": "string", "const": "0.1" });
+#[derive(Debug, Serialize)]
+pub(super) struct SchemaVersion(Value);
+value!(SchemaVersion, { "type": "string", "const": "0.1" }, |node| {
+    (node.as_str()? == "0.1").then(|| Self(node.into()))
+});
 
-#[derive(Debug, Deserialize)]
-pub(super) struct Revision(IgnoredAny);
-schema!(Revision, { "type": "integer", "minimum": 1 });
+#[derive(Debug, Serialize)]
+pub(super) struct Revision(Value);
+value!(Revision, { "type": "integer", "minimum": 1 }, |node| {
+    node.as_f64().filter(|&number| number >= 1.0 && number.fract() == 0.0).map(|_| Self(node.into()))
+});
 
-#[derive(Debug, Deserialize)]
-pub(super) struct Fraction(IgnoredAny);
-schema!(Fraction, { "type": "number", "minimum": 0, "maximum": 1 });
+#[derive(Debug, Serialize)]
+pub(super) struct Fraction(Value);
+value!(Fraction, { "type": "number", "minimum": 0, "maximum": 1 }, |node| {
+    (0.0..=1.0).contains(&node.as_f64()?).then(|| Self(node.into()))
+});
 
-#[derive(Debug, Deserialize)]
-pub(super) struct AnyObject(IgnoredAny);
-schema!(AnyObject, { "type": "object" });
+#[derive(Debug, Serialize)]
+pub(super) struct AnyObject(Value);
+value!(AnyObject, { "type": "object" }, |node| matches!(node, Node::Object(_)).then(|| Self(node.into())));
 
-#[derive(Debug, Deserialize)]
-pub(super) struct AnyObjectOrNull(IgnoredAny);
-schema!(AnyObjectOrNull, { "type": ["object", "null"] });
+#[derive(Debug, Serialize)]
+pub(super) struct AnyObjectOrNull(Value);
+value!(AnyObjectOrNull, { "type": ["object", "null"] }, |node| {
+    matches!(node, Node::Object(_) | Node::Null).then(|| Self(node.into()))
+});
 
 /// The value of an input. Two are equal only if their types are.
-#[derive(Debug, PartialEq, Deserialize)]
+#[derive(Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 pub(in crate::contracts) enum Scalar {
     Text(String),
-    Number(f64),
+    Number(Number),
     Flag(bool),
 }
-schema!(Scalar, { "type": ["string", "number", "boolean"] });
+value!(Scalar, { "type": ["string", "number", "boolean"] }, |node| Scalar::of(node));
+
+impl Scalar {
+    fn of(node: Node<'_>) -> Option<Self> {
+        match node {
+            Node::String(text) => Some(Self::Text(text.into())),
+            Node::Bool(flag) => Some(Self::Flag(flag)),
+            _ => node.as_f64().map(|number| Self::Number(Number(number))),
+        }
+    }
+}
 
 /// A [`Scalar`], or `null`.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Serialize)]
 pub(in crate::contracts) struct Input(pub Option<Scalar>);
-schema!(Input, { "type": ["string", "number", "boolean", "null"] });
-
-/// A list of `MIN` to `MAX` items, none of them twice.
-#[derive(Debug, Deserialize)]
-pub(in crate::contracts) struct Set<T, const MIN: usize = 0, const MAX: usize = 256>(Vec<T>);
-
-impl<T, const MIN: usize, const MAX: usize> Deref for Set<T, MIN, MAX> {
-    type Target = [T];
-
-    fn deref(&self) -> &[T] {
-        &self.0
-    }
-}
-
-impl<T, const MIN: usize, const MAX: usize> Default for Set<T, MIN, MAX> {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
-}
-
-impl<T: JsonSchema, const MIN: usize, const MAX: usize> JsonSchema for Set<T, MIN, MAX> {
-    fn schema_name() -> Cow<'static, str> {
-        format!("{}Set{MIN}To{MAX}", T::schema_name()).into()
-    }
-
-    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        let items = generator.subschema_for::<T>();
-        json_schema!({
-            "type": "array", "items": items, "minItems": MIN, "maxItems": MAX, "uniqueItems": true
-        })
-    }
-}
+value!(Input, { "type": ["string", "number", "boolean", "null"] }, |node| match node {
+    Node::Null => Some(Self(None)),
+    _ => Scalar::of(node).map(|scalar| Self(Some(scalar))),
+});
 
 /// Turns the `oneOf` that is derived for documented variants into an `enum`.
 pub(super) fn plain_enum(schema: &mut Schema) {

@@ -43,7 +43,7 @@ pub(super) fn find(bundle: &Bundle) -> Vec<Omission> {
         ),
         of_roles("required inputs", "a tool call does not carry the task's inputs", |role| {
             let terms = &role.contract.terms;
-            !terms.required_inputs.is_empty() || !terms.conditional_required_inputs.is_empty()
+            !terms.required_inputs.is_empty() || !terms.conditional_inputs().is_empty()
         }),
         of_roles("may_delegate_to and reports_to", "a handoff is not a tool call", |role| {
             let authority = &role.contract.authority;

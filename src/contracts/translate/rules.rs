@@ -14,7 +14,7 @@ pub(super) fn all(bundle: &Bundle) -> Vec<Value> {
     });
     let mut rules = roles.iter().filter_map(prohibition).collect_vec();
     rules.extend(writers.clone().map(confinement));
-    for route in &bundle.declared.routes {
+    for route in bundle.declared.routes.iter() {
         let (executors, others): (Vec<_>, Vec<_>) = writers
             .clone()
             .map(|role| &role.contract.id)
