@@ -46,6 +46,11 @@ impl Decider {
         }
     }
 
+    /// The rule, if it is one.
+    pub fn rule(self) -> Option<Id<Rule>> {
+        if let Self::Rule(rule) = self { Some(rule) } else { None }
+    }
+
     /// The authority behind it, or `builtin`.
     pub fn set_by(self, engine: &Engine) -> &str {
         match self {
@@ -57,7 +62,7 @@ impl Decider {
     }
 
     /// If it is one that waits for approval, then whose.
-    pub(super) fn approver(self, engine: &Engine) -> Option<Option<&Approver>> {
+    pub(crate) fn approver(self, engine: &Engine) -> Option<Option<&Approver>> {
         match self {
             Self::Builtin(builtin) => (builtin == Builtin::UnknownAction).then_some(None),
             Self::Rule(rule) => match &engine.rules()[rule].outcome {

@@ -30,7 +30,7 @@ impl Verifier<'_> {
         let answers = self.book.dead_rules(&|steps| progress.advance(steps));
         let dead = answers.iter().filter(|(_, answer)| answer.is_ok());
         let dead = rules.set_of(dead.map(|&(rule, _)| Id::at(rule)));
-        let is_dead = |by: &Decider| matches!(*by, Decider::Rule(rule) if dead.contains(rule));
+        let is_dead = |by: &Decider| by.rule().is_some_and(|rule| dead.contains(rule));
 
         let (mut found, mut undecided) = (Vec::new(), Vec::new());
         for (index, answer) in answers {

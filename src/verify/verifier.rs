@@ -12,6 +12,7 @@ use crate::rulebook::Rulebook;
 pub struct Verifier<'r> {
     pub(super) rulebook: &'r Rulebook,
     pub(super) book: Book,
+    pub(super) budget: Budget,
 }
 
 /// Why there is no verdict.
@@ -55,7 +56,7 @@ pub struct Sweep<T> {
 impl<'r> Verifier<'r> {
     /// Reads `rulebook` a second time, for the solver. Each question to Z3 gets `budget`.
     pub fn new(rulebook: &'r Rulebook, budget: Budget) -> Result<Self, Error> {
-        Ok(Self { rulebook, book: Book::new(rulebook.document())?.with_budget(budget) })
+        Ok(Self { rulebook, book: Book::new(rulebook.document())?.with_budget(budget), budget })
     }
 
     pub(super) fn deciders(&self, grounds: &[Ground]) -> Result<Vec<Decider>, Error> {

@@ -5,6 +5,7 @@ mod contracts;
 mod deciding;
 mod diffs;
 mod enforcement;
+mod proofs;
 mod rulebooks;
 mod signing;
 
@@ -22,6 +23,7 @@ pub fn run(case: &Case) -> Result<(), Failure> {
         "comparison" => backtests::replay(case, expected, true),
         "canonical" => signing::canonical(case, expected),
         "compiledRef" => rulebooks::compiled(case, expected),
+        "deadRules" => proofs::dead_rules(case, expected),
         "decision" => deciding::decision(case, expected, false),
         "enforcement" => enforcement::govern(case, expected),
         "error" => rulebooks::error(case, expected),
@@ -29,7 +31,9 @@ pub fn run(case: &Case) -> Result<(), Failure> {
         "findings" => rulebooks::findings(case, expected),
         "fingerprint" => signing::fingerprint(case, expected),
         "plan" => deciding::plan(case, expected, false),
+        "possible" => proofs::possible(case, expected),
         "result" => contracts::result(case, expected),
+        "results" => proofs::results(case, expected),
         "rulebookSignature" => signing::rulebook_signature(case, expected),
         "sha256" => signing::sha256(case, expected),
         "statusChanges" => diffs::status_changes(case, expected),

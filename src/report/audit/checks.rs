@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::report::crosscheck::{crosscheck_check, sample_check};
 use crate::report::properties::proof_check;
-use crate::report::{Check, Outcome, Standing, totals_text, validity_check};
+use crate::report::{Check, Outcome, Standing, diff_check, totals_text, validity_check};
 use crate::verify::{Audit, Occurrence, Stage, Topic};
 use crate::words::counted;
 
@@ -42,7 +42,10 @@ fn check(audit: &Audit<'_>, stage: Stage) -> Check {
         Stage::Sample => sample_check(&audit.sample),
         Stage::DeadRules => line("dead rules", tally(audit, stage, "dead rule")),
         Stage::Warnings => line("warnings", tally(audit, stage, "other likely mistake")),
-        Stage::Diff => needs("diff", "--against"),
+        Stage::Diff => match &audit.diff {
+            Some(diff) => Check { outcome, ..diff_check(diff) },
+            None => needs("diff", "--against"),
+        },
         Stage::Properties if outcome == Outcome::Skipped => needs("properties", "--properties"),
         Stage::Properties => {
             let results = audit.proofs.iter().map(|proof| proof.result).sorted().dedup_with_count();

@@ -3,13 +3,16 @@
 use std::borrow::Cow;
 
 use foldhash::HashMap;
+use serde_json::Value;
 
 use super::AuditDocuments;
 use crate::backtest::Conflict;
-use crate::engine::Decider;
+use crate::document::Document;
+use crate::engine::{Decider, Engine, Status};
 use crate::report::properties::failed_property;
 use crate::report::{Diagnostic, Severity};
-use crate::verify::{Audit, Concern, Expiry, Occurrence, Topic, Warning, witness_in_words};
+use crate::verify::diff::{Diff, Edit};
+use crate::verify::{Audit, Concern, Expiry, Occurrence, Topic, Warning, listed, witness_in_words};
 use crate::words::counted;
 
 /// How many of the rules behind a concern are quoted with it.
@@ -19,7 +22,7 @@ const MOST_QUOTED: usize = 3;
 pub(super) fn severity(topic: &Topic) -> Severity {
     match topic {
         Topic::Finding(_, Some(Occurrence::Harmless(_))) => Severity::Info,
-        Topic::Property(_) => Severity::Error,
+        Topic::Loosening(_) | Topic::Property(_) => Severity::Error,
         _ => topic.severity().into(),
     }
 }
@@ -47,15 +50,14 @@ impl<'a> Wording<'a> {
         }
     }
 
-    pub fn diagnostic(&self, Concern { id, topic, standing }: &Concern) -> Diagnostic {
+    pub fn diagnostic(&self, concern @ Concern { id, topic, .. }: &Concern) -> Diagnostic {
         let rulebook = self.audit.rulebook;
-        let mut diagnostic = self.placed(topic).id(id).standing(standing.clone());
+        let mut diagnostic = self.placed(topic).id(id);
         diagnostic.severity = severity(topic);
         let witness = topic.witness(rulebook).filter(|_| !matches!(topic, Topic::Property(_)));
         if let Some(witness) = witness.map(Cow::into_owned) {
-            let status = rulebook.read(&(&witness).into()).decide().status();
-            let words = witness_in_words(rulebook, &witness, topic.rules());
-            diagnostic = diagnostic.note("witness", format!("{words}: {status}")).request(witness);
+            let words = shown(&witness, topic, rulebook);
+            diagnostic = diagnostic.note("witness", words).request(witness);
         }
         if let (Topic::Finding(..), Some(seen)) =
             (topic, self.logged.get(&*topic.rule_ids(rulebook)))
@@ -64,10 +66,26 @@ impl<'a> Wording<'a> {
             diagnostic =
                 diagnostic.note("log", format!("{events}, the first at {}", seen.first_at));
         }
-        if let Some(expiry) = self.expired.get(id.as_str()) {
+        self.judged(diagnostic, concern)
+    }
+
+    /// One diagnostic for each edit. Those that loosen stand or fall together.
+    pub fn edits(&self, diff: &Diff, old: &Document) -> Vec<Diagnostic> {
+        let worded = |edit: &Edit| {
+            let diagnostic = Diagnostic::of_edit(edit, [old, self.documents.rulebook]);
+            match self.audit.loosening().filter(|_| edit.direction.fails()) {
+                Some(concern) => self.judged(diagnostic, concern),
+                None => diagnostic,
+            }
+        };
+        diff.edits.iter().map(worded).collect()
+    }
+
+    fn judged(&self, mut diagnostic: Diagnostic, concern: &Concern) -> Diagnostic {
+        if let Some(expiry) = self.expired.get(concern.id.as_str()) {
             diagnostic = diagnostic.note("expired", format!("it was accepted only until {expiry}"));
         }
-        diagnostic
+        diagnostic.standing(concern.standing.clone())
     }
 
     fn placed(&self, topic: &Topic) -> Diagnostic {
@@ -78,12 +96,9 @@ impl<'a> Wording<'a> {
                 .about(topic.rule_ids(rulebook))
         };
         let quoting = |diagnostic: Diagnostic, others: &[Decider]| {
-            let others = others.iter().filter_map(|by| match by {
-                Decider::Rule(rule) => Some(rule),
-                Decider::Builtin(_) => None,
-            });
-            let rules = topic.rules().iter().chain(others.take(MOST_QUOTED));
-            rules.fold(diagnostic, |diagnostic, &rule| diagnostic.at_rule(rule, rulebook, document))
+            let others = others.iter().filter_map(|by| by.rule()).take(MOST_QUOTED);
+            let rules = topic.rules().iter().copied().chain(others);
+            rules.fold(diagnostic, |diagnostic, rule| diagnostic.at_rule(rule, rulebook, document))
         };
         match topic {
             Topic::Finding(finding, occurrence) => {
@@ -116,9 +131,23 @@ impl<'a> Wording<'a> {
                     _ => quoting(diagnostic, &[]),
                 }
             }
+            Topic::Loosening(_) => plain("if all of it is meant, accept it with --write-accept"),
             Topic::Property(proof) => {
                 failed_property(proof, rulebook, self.documents.properties.unwrap_or(document))
             }
         }
     }
+}
+
+/// A witness and its decision. Where other rules are stricter than those in question, they are named.
+fn shown(witness: &Value, topic: &Topic, engine: &Engine) -> String {
+    let request = engine.read(&witness.into());
+    let (decision, mut rules) = (request.decide(), topic.rules().to_vec());
+    let mut outcome = decision.status().to_string();
+    let is_own = |by: Decider| by.rule().is_some_and(|rule| topic.rules().contains(&rule));
+    if decision.status() != Status::Allow && !decision.reasons().any(is_own) {
+        outcome += &format!(" here, by {}", listed(decision.reasons(), engine));
+        rules.extend(decision.reasons().filter_map(Decider::rule));
+    }
+    format!("{}: {outcome}", witness_in_words(engine, witness, &rules))
 }

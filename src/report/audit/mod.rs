@@ -11,7 +11,7 @@ use itertools::Itertools;
 use super::crosscheck::{disagreements, undecided};
 use super::{Diagnostic, Report, Shown, Standing};
 use crate::document::Document;
-use crate::verify::Audit;
+use crate::verify::{Audit, Stage};
 use crate::words::some_of;
 
 /// The files that an audit was made from, to point into.
@@ -19,7 +19,9 @@ use crate::words::some_of;
 pub struct AuditDocuments<'d> {
     /// The rulebook's.
     pub rulebook: &'d Document,
-    /// The properties file, if the audit had one.
+    /// That of the release before it, if the audit had one.
+    pub against: Option<&'d Document>,
+    /// The properties file, likewise.
     pub properties: Option<&'d Document>,
     /// The acceptance file, likewise.
     pub acceptance: Option<&'d Document>,
@@ -41,11 +43,15 @@ pub fn audit_report(audit: &Audit<'_>, documents: AuditDocuments<'_>, shown: Sho
         diagnostics.extend(acceptance::remarks(review, document));
     }
 
-    let mut worst_first = audit.concerns.iter().sorted_by_key(|it| {
+    let wording = concern::Wording::new(audit, documents);
+    let diff = audit.diff.as_ref().zip(documents.against);
+    diagnostics.extend(diff.into_iter().flat_map(|(diff, old)| wording.edits(diff, old)));
+    let concerns =
+        audit.concerns.iter().filter(|it| diff.is_none() || it.topic.stage() != Stage::Diff);
+    let mut worst_first = concerns.sorted_by_key(|it| {
         let is_accepted = matches!(it.standing, Standing::Accepted(_));
         (it.standing != Standing::Fails, is_accepted, Reverse(concern::severity(&it.topic)))
     });
-    let wording = concern::Wording::new(audit, documents);
     diagnostics.extend(worst_first.by_ref().take(shown.limit()).map(|it| wording.diagnostic(it)));
     let (accepted, open): (Vec<_>, Vec<_>) =
         worst_first.partition(|it| matches!(it.standing, Standing::Accepted(_)));

@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::Stage;
 use crate::conflicts::{Finding, Severity};
 use crate::engine::Engine;
+use crate::json::Fingerprint;
 use crate::model::{Id, Rule};
 use crate::rulebook::Rulebook;
 use crate::verify::sampler::dated;
@@ -33,6 +34,8 @@ pub enum Topic {
     DeadRule(DeadRule),
     /// Another likely mistake.
     Warning(Warning),
+    /// All that is looser than in the rulebook with this fingerprint. The audit's diff says what.
+    Loosening(Fingerprint),
     /// A property that is refuted or vacuous.
     Property(Box<Proof>),
 }
@@ -55,6 +58,7 @@ pub(super) fn found_witness(finding: Finding, engine: &Engine) -> Option<Value> 
     serde_json::to_value(finding.described(engine).witness()?).ok().map(dated)
 }
 
+pub(super) const LOOSENING: &str = "loosening";
 pub(super) const REFUTED: &str = "refuted-property";
 pub(super) const VACUOUS: &str = "vacuous-property";
 
@@ -65,6 +69,7 @@ impl Topic {
             Self::Finding(..) => Stage::Conflicts,
             Self::DeadRule(_) => Stage::DeadRules,
             Self::Warning(_) => Stage::Warnings,
+            Self::Loosening(_) => Stage::Diff,
             Self::Property(_) => Stage::Properties,
         }
     }
@@ -75,6 +80,7 @@ impl Topic {
             Self::Finding(finding, _) => finding.kind.name(),
             Self::DeadRule(_) => "dead-rule",
             Self::Warning(warning) => warning.code(),
+            Self::Loosening(_) => LOOSENING,
             Self::Property(proof) if proof.result == Conclusion::Vacuous => VACUOUS,
             Self::Property(_) => REFUTED,
         }
@@ -86,7 +92,7 @@ impl Topic {
             Self::Finding(finding, _) => finding.severity,
             Self::DeadRule(dead) => dead.severity,
             Self::Warning(_) => Severity::Warning,
-            Self::Property(_) => Severity::Conflict,
+            Self::Loosening(_) | Self::Property(_) => Severity::Conflict,
         }
     }
 
@@ -104,7 +110,7 @@ impl Topic {
             Self::Finding(finding, _) => finding.rules(),
             Self::DeadRule(dead) => std::slice::from_ref(&dead.rule),
             Self::Warning(warning) => warning.rule().map(std::slice::from_ref).unwrap_or_default(),
-            Self::Property(_) => &[],
+            Self::Loosening(_) | Self::Property(_) => &[],
         }
     }
 
@@ -135,6 +141,9 @@ impl Topic {
             Self::Finding(finding, _) => finding.described(rulebook).headline(),
             Self::DeadRule(dead) => dead.headline(rulebook),
             Self::Warning(warning) => warning.headline(rulebook),
+            Self::Loosening(old) => {
+                format!("{} is looser than {}", rulebook.fingerprint().short(), old.short())
+            }
             Self::Property(proof) => format!("the property `{}` is {}", proof.id, proof.result),
         }
     }

@@ -57,6 +57,9 @@ impl<'r> Identities<'r> {
                 parts.extend([listing.role.as_str(), &listing.action]);
             }
             Topic::Warning(Warning::UnknownMember(problem)) => parts.push(&problem.path),
+            Topic::Loosening(old) => {
+                return format!("{}:{old}..{}", topic.code(), self.rulebook.fingerprint());
+            }
             Topic::Property(proof) => {
                 parts.push(&proof.digest);
                 // Any edit may break a refuted property in a new way.

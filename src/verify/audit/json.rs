@@ -32,6 +32,7 @@ impl Serialize for Audit<'_> {
             "warnings" => Concerns(self, Stage::Warnings);
             "crosscheck" => self.crosscheck;
             "sample" => self.sample;
+            "diff" => self.diff.as_ref().map(|diff| Judged::of(diff, self.loosening())), if self.diff.is_some();
             "properties" => properties.collect_vec(), if self.options.properties.is_some();
             "backtest" => log.map(|log| &log.report), if log.is_some();
             "acceptance" => self.review, if self.review.is_some();

@@ -13,6 +13,7 @@ pub use acceptance::{Acceptance, Entry, Expiry, acceptance_shape};
 pub use concern::{Concern, Occurrence, Topic};
 pub use review::Review;
 
+use super::diff::Diff;
 use super::{Proof, Properties, Sample, Standing, Verdict};
 use crate::backtest::Replayed;
 use crate::conflicts::Severity;
@@ -49,6 +50,8 @@ named_enum! {
 pub struct AuditOptions<'a> {
     /// The least severity that fails it.
     pub fail_on: Severity,
+    /// The release before this one, to compare with.
+    pub against: Option<&'a Rulebook>,
     /// What to prove.
     pub properties: Option<&'a Properties>,
     /// A log that was replayed on the rulebook. It is evidence, and fails nothing.
@@ -59,7 +62,13 @@ pub struct AuditOptions<'a> {
 
 impl Default for AuditOptions<'_> {
     fn default() -> Self {
-        Self { fail_on: Severity::Conflict, properties: None, log: None, stale_findings: &[] }
+        Self {
+            fail_on: Severity::Conflict,
+            against: None,
+            properties: None,
+            log: None,
+            stale_findings: &[],
+        }
     }
 }
 
@@ -77,6 +86,8 @@ pub struct Audit<'a> {
     pub crosscheck: Crosscheck,
     /// The comparison of the encoding with the engine.
     pub sample: Sample,
+    /// What changed, if there was a release to compare with.
+    pub diff: Option<Diff>,
     /// The result for each property, if there were any.
     pub proofs: Vec<Proof>,
     /// Each question that was left open, in words.
@@ -101,7 +112,7 @@ impl Audit<'_> {
         match stage {
             Stage::Validation => Some(Verdict::of(!self.options.stale_findings.is_empty(), false)),
             Stage::Crosscheck => Some(super::crosscheck_verdict(&self.crosscheck)),
-            Stage::Diff => None,
+            Stage::Diff if self.diff.is_none() => None,
             Stage::Properties if self.options.properties.is_none() => None,
             Stage::Backtest if self.options.log.is_none() => None,
             _ => Some(Verdict::of(
@@ -117,6 +128,11 @@ impl Audit<'_> {
         self.proofs.iter().map(move |proof| {
             (proof, (proof.result.verdict() == Verdict::Fail).then(|| concerns.next()).flatten())
         })
+    }
+
+    /// The concern that stands for all loosenings, if there is any.
+    pub fn loosening(&self) -> Option<&Concern> {
+        self.concerns_of(Stage::Diff).next()
     }
 
     /// What one check found.

@@ -2,10 +2,11 @@
 
 use foldhash::HashSet;
 
-use super::concern::{REFUTED, VACUOUS};
-use super::{Acceptance, Audit, Entry, Expiry, Stage};
+use super::concern::{LOOSENING, REFUTED, VACUOUS};
+use super::{Acceptance, Audit, Entry, Expiry, Stage, Topic};
 use crate::values::Timestamp;
 use crate::verify::Standing;
+use crate::words::some_of;
 
 /// What became of an acceptance file's entries. Each comes with its place in the file, from 0.
 #[derive(Debug, Clone, Default)]
@@ -58,6 +59,14 @@ impl Audit<'_> {
         self.review = Some(review);
     }
 
+    /// What an entry says that it is about.
+    fn about(&self, topic: &Topic) -> String {
+        let headline = topic.headline(self.rulebook);
+        let (Topic::Loosening(_), Some(diff)) = (topic, &self.diff) else { return headline };
+        let edits = diff.edits.iter().filter(|edit| edit.direction.fails());
+        format!("{headline}: {}", some_of(edits.map(|edit| &edit.summary)))
+    }
+
     /// Tells whether an entry is stale. A check that was skipped or left open shows none to be.
     fn staleness(&self) -> impl Fn(&Entry) -> bool {
         let found: HashSet<_> = self.concerns.iter().map(|concern| concern.id.as_str()).collect();
@@ -66,7 +75,7 @@ impl Audit<'_> {
         move |entry| {
             let was_sought = match entry.id.split(':').next() {
                 Some(REFUTED | VACUOUS) => !no_properties,
-                Some("loosening") => !no_diff,
+                Some(LOOSENING) => !no_diff,
                 _ => true,
             };
             was_sought && self.undecided.is_empty() && !found.contains(entry.id.as_str())
@@ -90,7 +99,7 @@ impl Acceptance {
         for concern in audit.concerns.iter().filter(|concern| concern.standing == Standing::Fails) {
             let entry = self.entries.entry(concern.id.clone()).or_insert_with(|| Entry {
                 id: concern.id.clone(),
-                about: Some(concern.topic.headline(audit.rulebook)),
+                about: Some(audit.about(&concern.topic)),
                 reason: String::new(),
                 expires: expires.cloned(),
             });

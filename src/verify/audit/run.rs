@@ -7,6 +7,7 @@ use super::concern::found_witness;
 use super::identity::Identities;
 use super::{Audit, AuditOptions, Concern, Occurrence, Stage, Topic};
 use crate::conflicts::{Finding, Subject};
+use crate::verify::diff::diff;
 use crate::verify::{Error, Meeting, Progress, Standing, Sweep, Verdict, Verifier};
 use crate::words::counted;
 
@@ -17,6 +18,8 @@ impl<'r> Verifier<'r> {
         options: AuditOptions<'r>,
         progress: &dyn Progress,
     ) -> Result<Audit<'r>, Error> {
+        progress.stage("diff", 1);
+        let diff = options.against.map(|old| diff(old, self.rulebook, self.budget)).transpose()?;
         let sample = self.pin_sample()?;
         progress.stage("cross-check", Shard::default().pairs(self.rulebook.rules().len()));
         let advance = |pairs| progress.advance(pairs);
@@ -33,6 +36,11 @@ impl<'r> Verifier<'r> {
         gathered.add_open(Stage::Sample, sample.undecided as u64, "sampled request");
         gathered.add(Stage::DeadRules, self.dead_rules(progress)?, Topic::DeadRule);
         gathered.add(Stage::Warnings, self.warnings(progress)?, Topic::Warning);
+        if let Some(diff) = &diff {
+            let found = diff.loosens().then(|| diff.old.clone()).into_iter().collect();
+            let loosening = Sweep { found, undecided: diff.undecided.clone() };
+            gathered.add(Stage::Diff, loosening, Topic::Loosening);
+        }
         let with = |verdict| proofs.iter().filter(move |proof| proof.result.verdict() == verdict);
         let properties = Sweep {
             found: with(Verdict::Fail).cloned().map(Box::new).collect(),
@@ -58,6 +66,7 @@ impl<'r> Verifier<'r> {
             concerns: concerns.collect(),
             crosscheck,
             sample,
+            diff,
             proofs,
             undecided: gathered.undecided,
             review: None,

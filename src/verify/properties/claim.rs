@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::engine::{Decider, Decision, Engine, Request, Status};
-use crate::model::{Approver, Authority, Id, Limit, Outcome, TrustedKey, Vocabulary};
+use crate::model::{Approver, Authority, Id, Limit, TrustedKey, Vocabulary};
 use crate::values::Number;
 
 #[derive(Debug, Clone)]
@@ -37,8 +37,9 @@ impl Claim {
                 status.may_run() && !bounds.iter().all(is_kept)
             }
             Self::ApprovalBy(authority) => {
-                let is_reserved =
-                    |wait| is_reserved_for(*authority, approver(wait, engine), engine);
+                let is_reserved = |wait: Decider| {
+                    is_reserved_for(*authority, wait.approver(engine).flatten(), engine)
+                };
                 status.may_run() && !request.decide().awaiting_approval().any(is_reserved)
             }
         }
@@ -65,12 +66,6 @@ impl Claim {
             }
         }
     }
-}
-
-fn approver(wait: Decider, engine: &Engine) -> Option<&Approver> {
-    let Decider::Rule(rule) = wait else { return None };
-    let Outcome::Approval(by) = &engine.rules()[rule].outcome else { return None };
-    by.as_ref()
 }
 
 /// Whether only `lowest` and higher authorities can clear a wait for `by`.

@@ -9,7 +9,6 @@ use super::claim::decided;
 use super::{Claim, Conclusion, Proof, Proofs, Properties, Property};
 use crate::engine::{Decider, Engine, Request};
 use crate::json::Fingerprint;
-use crate::model::Outcome;
 use crate::verify::sentence::supplied;
 use crate::verify::verifier::confirm;
 use crate::verify::{Error, Progress, Sampler, Verifier, listed, request_in_words};
@@ -79,10 +78,7 @@ impl Verifier<'_> {
 
     fn grounds_in_words(&self, rests_on: &[Decider], only_unlisted: bool) -> String {
         let engine: &Engine = self.rulebook;
-        let is_wait = |by: &Decider| match *by {
-            Decider::Rule(rule) => matches!(engine.rules()[rule].outcome, Outcome::Approval(_)),
-            Decider::Builtin(_) => false,
-        };
+        let is_wait = |by: &Decider| by.rule().is_some() && by.approver(engine).is_some();
         let grounds = listed(rests_on.iter().copied(), engine);
         if only_unlisted {
             let action = engine.dialect().words().action;
