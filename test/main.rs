@@ -11,6 +11,7 @@ mod commands;
 mod conflicts;
 mod contracts;
 mod documents;
+mod enforce;
 mod formats;
 mod plans;
 mod renderers;

@@ -1,0 +1,1 @@
+//! The adapter, its stores and the gate.
