@@ -11,6 +11,7 @@ use ruleproof::report::{
 use super::exit::{About, Error, Exit};
 use super::input::{Input, Opened, PINNING, RulebookArg};
 use super::output;
+use super::progress::Bar;
 
 /// Replay a recorded log: what would have stalled, and what a proposed rulebook changes
 #[derive(clap::Args)]
@@ -131,7 +132,9 @@ impl Backtest {
 pub fn open_log(log: &Input) -> Result<Box<dyn Read + Send>, Error> {
     // No JSON text starts with the first byte of gzip's header.
     const GZIP: u8 = 0x1f;
-    let mut bytes = BufReader::new(log.open()?);
+    let size =
+        log.0.metadata().ok().filter(|it| it.is_file() && !log.is_stdin()).map(|it| it.len());
+    let mut bytes = BufReader::new(Bar::reading(log.open()?, size));
     let is_gzip = bytes.fill_buf().about(log)?.first() == Some(&GZIP);
     Ok(if is_gzip { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) })
 }

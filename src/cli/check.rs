@@ -2,7 +2,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ruleproof::conflicts::Severity;
 use ruleproof::json::Fingerprint;
 use ruleproof::report::{Background, findings_report};
-use ruleproof::rulebook::Stored;
+use ruleproof::rulebook::{Rulebook, Stored};
 use serde::Serialize;
 
 use super::exit::{Error, Exit};
@@ -29,9 +29,18 @@ pub struct FailOn {
 }
 
 #[derive(Serialize)]
-struct Checked<'r> {
+pub struct Checked<'r> {
     fingerprint: &'r Fingerprint,
     findings: Stored<'r>,
+}
+
+impl<'r> Checked<'r> {
+    pub fn of(rulebook: &'r Rulebook) -> Result<Self, Error> {
+        Ok(Self {
+            fingerprint: rulebook.fingerprint(),
+            findings: Stored(rulebook.findings()?, rulebook),
+        })
+    }
 }
 
 impl Check {
@@ -41,8 +50,7 @@ impl Check {
             Err(error) => return self.formats.refuse("check", error),
         };
         let (findings, fail_on) = (rulebook.findings()?, self.level.fail_on);
-        let json =
-            Checked { fingerprint: rulebook.fingerprint(), findings: Stored(findings, &rulebook) };
+        let json = Checked::of(&rulebook)?;
         self.formats.show_with(Background::of(&rulebook), &json, |shown| {
             findings_report(&rulebook, &document, findings, fail_on, shown)
         })?;

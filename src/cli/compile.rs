@@ -5,7 +5,9 @@ use ruleproof::conflicts::Severity;
 use ruleproof::model::Form;
 use ruleproof::report::{Shown, findings_report};
 
+use super::check::Checked;
 use super::exit::{Error, Exit};
+use super::formats::TextOrJson;
 use super::input::{Input, Opened, RulebookArg};
 use super::output;
 
@@ -21,9 +23,9 @@ pub struct Compile {
     /// Write nothing, and fail, if the rules have a conflict
     #[arg(long)]
     strict: bool,
-    /// The result is always JSON; with this, the problems of an invalid input are too
-    #[arg(long, value_parser = ["json"])]
-    format: Option<String>,
+    /// How to write why there is no rulebook: as text on standard error, or JSON on standard output
+    #[arg(long, value_enum, default_value_t)]
+    format: TextOrJson,
     #[command(flatten)]
     input: RulebookArg,
 }
@@ -31,7 +33,7 @@ pub struct Compile {
 impl Compile {
     pub fn run(self) -> Result<Exit, Error> {
         match self.compile() {
-            Err(Error::Invalid(invalid)) if self.format.is_some() => {
+            Err(Error::Invalid(invalid)) if self.format == TextOrJson::Json => {
                 output::print_json(&invalid.json()).map(|()| Exit::Failed)
             }
             result => result.or_else(Error::invalid_fails),
@@ -57,10 +59,13 @@ impl Compile {
         }
         let findings = rulebook.findings()?;
         if self.strict && findings.iter().any(|finding| finding.severity == Severity::Conflict) {
-            output::eprint(
+            let report = || {
                 findings_report(&rulebook, &document, findings, Severity::Conflict, Shown::Worst)
-                    .text(Shown::Worst),
-            );
+            };
+            match self.format {
+                TextOrJson::Text => output::eprint(report().text(Shown::Worst)),
+                TextOrJson::Json => output::print_json(&Checked::of(&rulebook)?)?,
+            }
             return Ok(Exit::Failed);
         }
         let compiled = rulebook.compiled()?;

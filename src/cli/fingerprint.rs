@@ -5,6 +5,7 @@ use ruleproof::model::Form;
 use ruleproof::rulebook::{Rulebook, fingerprinted_text, format_of};
 
 use super::exit::{Error, Exit};
+use super::formats::TextOrJson;
 use super::input::{Input, Opened, Pin};
 use super::output;
 
@@ -18,6 +19,9 @@ pub struct Fingerprint {
     /// Print the canonical text that the fingerprint is taken over
     #[arg(long)]
     canonical: bool,
+    /// Either way it is one line
+    #[arg(long = "format", value_enum, default_value_t, hide = true)]
+    _format: TextOrJson,
     #[command(flatten)]
     pin: Pin,
 }
