@@ -43,6 +43,8 @@ pub mod contracts;
 pub mod document;
 pub mod enforce;
 pub mod engine;
+#[cfg(feature = "fuzz")]
+pub mod fuzz;
 pub mod json;
 pub mod model;
 mod named;

@@ -15,6 +15,7 @@ mod eval;
 mod exit;
 mod fingerprint;
 mod formats;
+mod fuzz;
 mod gate;
 mod init;
 mod input;
@@ -56,6 +57,7 @@ enum Command {
     Witness(witness::Witness),
     Diff(diff::Diff),
     Prove(prove::Prove),
+    Fuzz(fuzz::Fuzz),
     Compile(compile::Compile),
     Completions(completions::Completions),
     Contracts(contracts::Contracts),
@@ -87,6 +89,7 @@ pub fn run() -> Exit {
         Command::Witness(command) => command.run(),
         Command::Diff(command) => command.run(),
         Command::Prove(command) => command.run(),
+        Command::Fuzz(command) => command.run(),
         Command::Compile(command) => command.run(),
         Command::Completions(command) => command.run(),
         Command::Contracts(command) => command.run(),

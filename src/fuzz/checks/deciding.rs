@@ -44,7 +44,7 @@ pub fn decisions(subject: &Subject, requests: &[Node<'_>]) -> Checked {
         same("then", decision.instead(), ruling.instead())?;
         same(
             "missing",
-            decision.missing().map(|it| it.into_iter().sorted().collect()),
+            decision.missing().map(|it| it.into_iter().sorted().dedup().collect()),
             ruling.missing,
         )?;
     }

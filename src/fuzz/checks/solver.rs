@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::{Checked, Counts, Fault, Subject};
 use crate::fuzz::nodes::{member, to_value};
 use crate::json::Node;
+use crate::verify::diff::{Verdict, diff};
 use crate::verify::{Budget, CrosscheckOptions, Verifier};
 
 pub fn crosscheck(subject: &Subject) -> Checked {
@@ -39,6 +40,10 @@ pub fn doubles(subject: &Subject) -> Checked {
     }
 }
 
-pub fn self_diff(_subject: &Subject) -> Checked {
-    Ok(Counts::default())
+pub fn self_diff(Subject { rulebook, .. }: &Subject) -> Checked {
+    match diff(rulebook, rulebook, Budget::default())?.verdict {
+        Verdict::Equivalent => Ok(Counts::default()),
+        Verdict::Unknown => Ok(Counts { undecided: 1, ..Counts::default() }),
+        verdict => Err(Fault::new(format!("the diff with itself is `{verdict}`"))),
+    }
 }
