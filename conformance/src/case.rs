@@ -30,6 +30,10 @@ impl Case {
         self["id"].as_str().or(self["name"].as_str()).unwrap_or("(no id)")
     }
 
+    pub fn json(&self) -> &Value {
+        &self.json
+    }
+
     pub fn has(&self, key: &str) -> bool {
         self.json.get(key).is_some()
     }

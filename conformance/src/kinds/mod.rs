@@ -30,6 +30,7 @@ pub fn run(case: &Case) -> Result<(), Failure> {
         "exit" => contracts::exit(case, expected),
         "findings" => rulebooks::findings(case, expected),
         "fingerprint" => signing::fingerprint(case, expected),
+        "holds" => Ok(ruleproof::fuzz::replay(case.json()).map(drop)?),
         "plan" => deciding::plan(case, expected, false),
         "possible" => proofs::possible(case, expected),
         "result" => contracts::result(case, expected),
