@@ -24,6 +24,7 @@ mod man;
 mod output;
 mod plan;
 mod progress;
+mod propose;
 mod prove;
 mod schema;
 mod sign;
@@ -54,6 +55,7 @@ enum Command {
     Audit(audit::Audit),
     Check(check::Check),
     Crosscheck(crosscheck::Crosscheck),
+    Propose(propose::Propose),
     Witness(witness::Witness),
     Diff(diff::Diff),
     Prove(prove::Prove),
@@ -86,6 +88,7 @@ pub fn run() -> Exit {
         Command::Audit(command) => command.run(),
         Command::Check(command) => command.run(),
         Command::Crosscheck(command) => command.run(),
+        Command::Propose(command) => command.run(),
         Command::Witness(command) => command.run(),
         Command::Diff(command) => command.run(),
         Command::Prove(command) => command.run(),

@@ -3,6 +3,7 @@ use ruleproof::contracts::{self, Label};
 use ruleproof::enforce::gate::config_shape;
 use ruleproof::model::{Dialect, Form, rule_shape, rulebook_shape};
 use ruleproof::rulebook::mission_shape;
+use ruleproof::verify::{acceptance_shape, properties_shape};
 use serde_json::{Value, json};
 
 use super::exit::{Error, Exit};
@@ -37,6 +38,10 @@ enum Kind {
     Event,
     /// A file of tests, for `test`
     Tests,
+    /// A file of properties, for `prove`
+    Properties,
+    /// An acceptance file, for `audit --accept`
+    Acceptance,
     /// A configuration, for `gate`
     Gate,
     /// A bundle of role contracts
@@ -74,6 +79,8 @@ impl Kind {
             Self::Plan => plan_shape(dialect),
             Self::Event => event_shape(dialect),
             Self::Tests => suite_shape(),
+            Self::Properties => properties_shape(dialect),
+            Self::Acceptance => acceptance_shape(),
             Self::Gate => config_shape(),
             Self::ContractsBundle => return contracts::schema(Label::Bundle),
             Self::ContractsTask => return contracts::schema(Label::Task),

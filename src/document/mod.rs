@@ -62,6 +62,7 @@ pub struct Document {
     syntax: Syntax,
     value: Value,
     outline: OnceLock<Outline>,
+    insert: Option<(String, Box<Self>)>,
 }
 
 impl Document {
@@ -87,7 +88,7 @@ impl Document {
             Syntax::Yaml => yaml::parse(&source),
         }
         .map(Value::from)?;
-        Ok(Self { source, syntax, value, outline: OnceLock::new() })
+        Ok(Self { source, syntax, value, outline: OnceLock::new(), insert: None })
     }
 
     /// The name that it was read under.
@@ -115,25 +116,38 @@ impl Document {
         self.value
     }
 
+    /// This document, but with `other` standing at `pointer` whenever a place is asked for.
+    #[must_use]
+    pub fn with_insert(self, pointer: &str, other: Self) -> Self {
+        Self { insert: Some((pointer.into(), other.into())), ..self }
+    }
+
     /// Where the value at a JSON Pointer is written. For a value that is not written there, being
     /// absent or behind a YAML alias, this is the nearest value around it that is.
     pub fn locate(&self, pointer: &str) -> Location {
-        self.source.at(self.find(pointer).value.clone())
+        let (source, found) = self.find(pointer);
+        source.at(found.value.clone())
     }
 
     /// Like [`locate`](Self::locate), but the key of a member in place of its value.
     pub fn locate_key(&self, pointer: &str) -> Location {
-        let found = self.find(pointer);
-        self.source.at(found.key.as_ref().unwrap_or(&found.value).clone())
+        let (source, found) = self.find(pointer);
+        source.at(found.key.as_ref().unwrap_or(&found.value).clone())
     }
 
-    fn find(&self, pointer: &str) -> &Outline {
+    fn find(&self, pointer: &str) -> (&Arc<Source>, &Outline) {
+        if let Some((at, other)) = &self.insert
+            && let Some(rest) = pointer.strip_prefix(at)
+            && (rest.is_empty() || rest.starts_with('/'))
+        {
+            return other.find(rest);
+        }
         let root = self.outline.get_or_init(|| match self.syntax {
             Syntax::Json => Outline::of_json(self.text()),
             #[cfg(feature = "yaml")]
             Syntax::Yaml => yaml::outline(self.text()),
         });
-        root.find(self.text(), pointer)
+        (&self.source, root.find(self.text(), pointer))
     }
 }
 

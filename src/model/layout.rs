@@ -7,6 +7,10 @@ use super::shape::{Member, Shape, optional, required};
 use super::{Dialect, Form, Otherwise};
 use crate::values::{Comparison, DAYS, FactType};
 
+/// The ways in which a rule can have come about: the `kind` of its `source`.
+pub const SOURCE_KINDS: &[&str] =
+    &["template", "question", "declaration", "manual", "text", "agent", "system", "builtin"];
+
 /// The structure of a whole rulebook.
 pub fn rulebook_shape(dialect: Dialect, form: Form) -> Shape {
     let words = dialect.words();
@@ -241,10 +245,8 @@ fn builtin() -> Shape {
 
 /// The members that rules and plan rules share.
 fn rule_members(form: Form) -> Vec<Member> {
-    const KINDS: &[&str] =
-        &["template", "question", "declaration", "manual", "text", "agent", "system", "builtin"];
     let source = Shape::object([
-        required("kind", OneOf(KINDS), "How it came about."),
+        required("kind", OneOf(SOURCE_KINDS), "How it came about."),
         optional("ref", Text, "From what."),
     ]);
     vec![

@@ -16,7 +16,7 @@ mod vocabulary;
 
 pub(crate) use derived::derived_rules;
 pub use dialect::{Builtin, Dialect, Form, Words};
-pub use layout::{condition_shape, history_shape, rule_shape, rulebook_shape};
+pub use layout::{SOURCE_KINDS, condition_shape, history_shape, rule_shape, rulebook_shape};
 pub(crate) use plain::{plan_rule_in_words, rule_in_words};
 pub use problem::{Problem, ProblemCode, Problems};
 pub use rule::{

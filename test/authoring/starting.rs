@@ -12,7 +12,8 @@ fn a_starter_is_clean_and_means_the_same_in_json() {
         scratch.run(&format!("init {governed}")).exits(0).says("rulebook.yaml");
         scratch.run(&format!("init {governed} -o rulebook.json")).exits(0);
         let check = |file| scratch.run(&format!("check {file} --format json")).exits(0).json();
-        assert_eq!(check("rulebook.yaml")["findings"], json!([]));
+        let audit = scratch.run("audit rulebook.yaml --fail-on info").exits(0);
+        assert!(audit.out.starts_with(" passed"), "{}", audit.out);
         assert_eq!(check("rulebook.yaml"), check("rulebook.json"));
         assert_eq!(
             scratch.run(&format!("init {governed} -o -")).out,
@@ -61,6 +62,8 @@ fn each_schema_admits_its_document_and_no_misspelt_member() {
             "tests",
             json!({"tests": [{"name": "n", "request": request, "expect": {"status": "ALLOW"}}]}),
         ),
+        ("properties", json!({"properties": [{"id": "p", "always": ["BLOCK"]}]})),
+        ("acceptance", json!({"format": "ruleproof-acceptance/1", "accepted": []})),
         ("contracts-bundle", example("bundle")),
         ("contracts-task", example("task")),
         ("contracts-handoff", example("handoff")),
