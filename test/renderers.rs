@@ -16,7 +16,7 @@ rules:
 ";
 
 const HOSTILE: &str =
-    "\u{1b}[2J\u{9b}\u{202e}</details><img src=x>|\n# [a](https://b.example) @team";
+    "\u{1b}[2J\u{9b}\u{202e}</details><img src=x>|\n# [a](https://b.example) @team _i_";
 
 fn sample() -> Report {
     let document = Document::parse("my rules/a.yaml", RULES.as_bytes()).unwrap();
@@ -107,7 +107,7 @@ fn users_text_cannot_steer_a_terminal() {
 fn users_text_makes_no_markup() {
     let report = hostile();
     let markdown = report.markdown();
-    for markup in ["<img", "[a]", "https://", "@team", ">|"] {
+    for markup in ["<img", "[a]", "https://", "@team", " _i", ">|"] {
         assert!(!markdown.contains(markup), "{markup} in {markdown}");
     }
     assert_eq!(markdown.matches("</details>").count(), report.diagnostics.len());

@@ -98,7 +98,9 @@ fn literal(text: &str) -> String {
     let text = shortened(text, LONGEST_TEXT);
     let mut escaped = String::new();
     for c in visible(&text).chars() {
-        if "&<>\\`*_~[]|$".contains(c) {
+        // An underscore that follows a letter cannot open emphasis, and ids are full of them.
+        let emphasises = c == '_' && !escaped.ends_with(char::is_alphanumeric);
+        if emphasises || "&<>\\`*~[]|$".contains(c) {
             escaped += &format!("&#{};", u32::from(c));
             continue;
         }

@@ -41,9 +41,10 @@ const texts = (page, selector) => page.locator(selector).allTextContents();
 const focused = (page) => page.evaluate(() => document.activeElement.ariaLabel);
 
 test("the verdict and the checks need no script", async (t) => {
-  const page = await openReport(t, "check a.json", files, { javaScriptEnabled: false });
+  const page = await openReport(t, "audit a.json", files, { javaScriptEnabled: false });
   assert.deepEqual(await texts(page, ".verdict"), ["fail"]);
   assert.match((await texts(page, ".checks .failed")).join(), /conflicts/);
+  assert.deepEqual(await texts(page, ".checks .skipped b"), ["diff", "properties", "backtest"]);
 });
 
 test("findings filter and search, and show their witnesses", async (t) => {
@@ -111,6 +112,13 @@ test("a log is shown over time, by rule, and against a proposal", async (t) => {
   assert.deepEqual((await texts(page, "td")).slice(0, 3), ["clerks-pay Text of clerks-pay.", "2", "1"]);
 });
 
+test("a diff shows each change with both decisions", async (t) => {
+  const page = await openReport(t, "diff a.json b.json", { ...files, "b.json": desk(rules.toSpliced(1, 1)) });
+  assert.deepEqual(await texts(page, ".verdict"), ["looser"]);
+  await drawn(page, "Changes");
+  assert.match((await texts(page, ".finding")).join(), /loosening.*cap.*BLOCK becomes ALLOW/);
+});
+
 test("users' text stays text in every view", async (t) => {
   const markup = "</script></title><!--<script>console.log(1)</script><img/src=x>";
   const text = `${markup} "\\u0041 \u202e \u001b`;
@@ -119,7 +127,7 @@ test("users' text stays text in every view", async (t) => {
     ["<img/src=x>"],
   );
   const more = { "a.json": { ...hostile, name: text }, "log.json": [event("2026-01-01T10:00Z", text, 1)] };
-  for (const command of ["check a.json", "backtest a.json log.json"]) {
+  for (const command of ["audit a.json --log log.json", "backtest a.json log.json"]) {
     const page = await openReport(t, command, more);
     for (const tab of await texts(page, "nav a")) {
       await show(page, tab.replace(/\d+/, ""));

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use super::Background;
 use super::grid::{self, Grid};
 use super::log::Log;
+use crate::conflicts::Kind;
 use crate::model::{Dialect, IdSet, Origin};
 use crate::report::excerpt::Excerpt;
 use crate::report::{Diagnostic, Report, visible};
@@ -18,6 +19,7 @@ use crate::{Rulebook, Status};
 
 #[derive(Serialize)]
 pub(super) struct Data<'a> {
+    command: &'a str,
     words: Value,
     findings: Vec<Finding<'a>>,
     #[serde(flatten)]
@@ -35,6 +37,7 @@ struct Finding<'a> {
     places: Vec<Place<'a>>,
     remarks: Vec<(&'a str, &'a str)>,
     rules: &'a [String],
+    collides: bool,
     request: &'a Option<Value>,
 }
 
@@ -68,6 +71,7 @@ impl<'a> Data<'a> {
     pub(super) fn of(report: &'a Report, Background { rulebook, log, .. }: Background<'a>) -> Self {
         let words = rulebook.map_or(Dialect::Robots, |rulebook| rulebook.dialect()).words();
         Self {
+            command: &report.command,
             words: json!({ "action": words.action, "area": words.area }),
             findings: report.worst_first().into_par_iter().map(Finding::of).collect(),
             rules: rulebook.map(Rules::of).unwrap_or_default(),
@@ -99,6 +103,7 @@ impl<'a> Finding<'a> {
             places: places.collect(),
             remarks: diagnostic.remarks().collect(),
             rules: &diagnostic.rules,
+            collides: diagnostic.rules.len() == 2 && Kind::named(&diagnostic.code).is_some(),
             request: &diagnostic.request,
         }
     }

@@ -5,9 +5,7 @@ const ARC_WIDTH = 170;
 /** The height of a rule's line in the style sheet. */
 const LINE = 32;
 
-const collisions = data.findings.filter(
-  ({ rules }) => rules.length === 2 && rules.every((id) => rulesById.has(id)),
-);
+const collisions = data.findings.filter(({ collides }) => collides);
 
 /**
  * @param {string} tag
@@ -56,10 +54,10 @@ function arc({ rules, level, message }, order) {
  */
 function collisionLine(id, chosen) {
   const rule = rulesById.get(id);
-  const own = (findingsByRule.get(id) ?? []).filter(({ rules }) => rules.length === 2);
+  const own = (findingsByRule.get(id) ?? []).filter(({ collides }) => collides);
   return el(
     "a",
-    { href: address(chosen ? "Findings" : "Collisions", { rule: id }), "aria-current": chosen && "true" },
+    { href: address(chosen ? FINDINGS : "Collisions", { rule: id }), "aria-current": chosen && "true" },
     el("span", "status", pill(rule?.status ?? "plan")),
     el("code", "", id),
     el("span", "muted", rule?.text),
@@ -98,7 +96,7 @@ const collisionsView = {
   count: collisions.length,
   render(params) {
     const rule = params.get("rule");
-    const findings = rule && el("a", { href: address("Findings", { rule }) }, "Read its findings");
+    const findings = rule && el("a", { href: address(FINDINGS, { rule }) }, "Read its findings");
     return [
       rule
         ? narrowed(this.name, "What ", ruleLink(rule), " collides with. ", findings, " ·")

@@ -3,6 +3,9 @@
 /** @type {Data} */
 const data = JSON.parse(document.getElementById("data")?.textContent ?? "");
 
+/** The name of the view of diagnostics. */
+const FINDINGS = data.command === "diff" ? "Changes" : "Findings";
+
 /** @type {Status[]} */
 const STATUSES = ["ALLOW", "LIMIT", "PAUSE", "BLOCK"];
 
@@ -43,7 +46,16 @@ function el(tag, attributes = {}, ...children) {
 function prose(text) {
   const parts = text.split("`");
   if (parts.length % 2 === 0) return [text];
-  return parts.map((part, index) => (index % 2 ? el("code", "", part) : part));
+  return parts.flatMap((part, index) => (index % 2 ? [el("code", "", part)] : withStatuses(part)));
+}
+
+/**
+ * @param {string} text
+ * @returns {Child[]}
+ */
+function withStatuses(text) {
+  const parts = text.split(new RegExp(`\\b(${STATUSES.join("|")})\\b`));
+  return parts.map((part, index) => (index % 2 ? el("span", `status-word ${part}`, part) : part));
 }
 
 /**

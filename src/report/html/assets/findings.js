@@ -44,16 +44,16 @@ function findingText({ code, message, places, remarks, rules }) {
 
 /** @type {View} */
 const findingsView = {
-  name: "Findings",
+  name: FINDINGS,
   count: data.findings.length,
   render(params) {
     if (data.findings.length === 0) return [el("p", "card empty", "Nothing was found.")];
     const rule = params.get("rule");
     return [
-      rule && narrowed(this.name, "Only findings about ", ruleLink(rule), "."),
+      rule && narrowed(this.name, "Only what concerns ", ruleLink(rule), "."),
       ...browser({
         params,
-        noun: "findings",
+        noun: FINDINGS.toLowerCase(),
         items: rule ? (findingsByRule.get(rule) ?? []) : data.findings,
         text: findingText,
         facets: [

@@ -78,8 +78,8 @@ function gridView(grid) {
   const { action, area } = data.words;
   const size = Math.max(1, Math.floor(CELLS / grid.roles.length));
   const lead =
-    `What each role may be answered for each ${action}, in any ${area} and before approvals. ` +
-    "An answer that is not shown cannot happen. Open a cell for its rules.";
+    `What a valid request may be answered, before approvals, in any ${area} that its ${action} is offered in. ` +
+    "An answer that is left out cannot happen. Open a cell for its rules.";
   const keys = STATUSES.map((status) => el("span", "", swatch(status), status));
   const unlisted = el("span", "", el("span", "swatch unlisted"), "not in the role's list: BLOCK");
   return {

@@ -6,13 +6,13 @@
  */
 function ruleRow({ id, text, words, status, setBy }) {
   const findings = findingsByRule.get(id) ?? [];
-  const href = address("Findings", { rule: id });
+  const href = address(FINDINGS, { rule: id });
   return [
     el("code", "", id),
     status ? pill(status) : pill("plan"),
     [el("p", "", text), el("p", "muted", ...prose(words))],
     el("span", "name", setBy),
-    findings.length > 0 && el("a", { href }, pill(findings[0].level, counted(findings.length, "finding"))),
+    findings.length > 0 && el("a", { href }, pill(findings[0].level, counted(findings.length, FINDINGS.toLowerCase().slice(0, -1)))),
   ];
 }
 

@@ -21,6 +21,8 @@ interface Finding {
   places: Place[];
   remarks: [title: string, text: string][];
   rules: string[];
+  /** Whether it is a finding of the conflict check between two rules. */
+  collides: boolean;
   request: unknown;
 }
 
@@ -97,6 +99,7 @@ interface Log {
 }
 
 interface Data {
+  command: string;
   /** What the format calls actions and areas. */
   words: { action: string; area: string };
   findings: Finding[];
