@@ -221,7 +221,9 @@ fn least_sum(solver: &mut Solver, given: &mut Vec<Lit>, counters: &[Counter]) ->
         }
         let guess = high.map_or((low * 2).min(LONGEST_HISTORY), |high| low.midpoint(high));
         let at_most = solver.circuit.sum(Sum::at_most(counters, guess.into()));
-        if solver.prefer(given, at_most)? {
+        let is_enough = solver.allows(given, &[at_most])?;
+        given.push(at_most.is(is_enough));
+        if is_enough {
             high = Some(guess);
         } else {
             low = guess + 1;

@@ -87,23 +87,41 @@ impl Choice {
         }
     }
 
+    /// The forks on the way from a subtree down to one of its values: the bit to set, and the subtree that it skips.
+    fn descent(
+        &self,
+        mut values: Range<usize>,
+        value: usize,
+    ) -> impl Iterator<Item = (Lit, Range<usize>)> {
+        std::iter::from_fn(move || {
+            let middle = middle(&values)?;
+            let [low, high] = [values.start..middle, middle..values.end];
+            let skipped;
+            (values, skipped) = if value < middle { (low, high) } else { (high, low) };
+            Some((self.forks[middle - 1].goes_low.is(value < middle), skipped))
+        })
+    }
+
     /// The bits that pick `value`.
     pub fn path_to(&self, value: usize) -> Vec<Lit> {
-        let (mut values, mut path) = (self.values(), Vec::new());
-        while let Some(middle) = middle(&values) {
-            path.push(self.forks[middle - 1].goes_low.is(value < middle));
-            values = if value < middle { values.start..middle } else { middle..values.end };
-        }
-        path
+        self.descent(self.values(), value).map(|(bit, _)| bit).collect()
     }
 
     /// The least value that is possible under `given`, which must be satisfiable and is extended to fix it.
     pub fn settle(&self, solver: &mut Solver, given: &mut Vec<Lit>) -> Answer<usize> {
         let mut values = self.values();
-        while let Some(middle) = middle(&values) {
-            let low = solver.prefer(given, self.forks[middle - 1].goes_low)?;
-            values = if low { values.start..middle } else { middle..values.end };
+        loop {
+            // The least value mostly is possible, and "impossible" is the quicker answer: so start from the bottom.
+            let (mut path, mut skipped): (Vec<_>, Vec<_>) =
+                self.descent(values.clone(), values.start).unzip();
+            let mut turn = None;
+            while !solver.allows(given, &path)? {
+                turn = path.pop().zip(skipped.pop());
+            }
+            given.extend(path);
+            let Some((goes_low, upper_half)) = turn else { return Ok(values.start) };
+            given.push(!goes_low);
+            values = upper_half;
         }
-        Ok(values.start)
     }
 }

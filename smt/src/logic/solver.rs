@@ -103,15 +103,15 @@ impl Solver {
         answer
     }
 
-    /// Extends the satisfiable `given` by `wish` if it stays so, and else by its negation. Says which.
-    pub fn prefer(&mut self, given: &mut Vec<Lit>, wish: Lit) -> Answer<bool> {
+    /// Whether the satisfiable `given` stays so with `wishes`. Bits that nothing depends on need no question.
+    pub fn allows(&mut self, given: &[Lit], wishes: &[Lit]) -> Answer<bool> {
         self.prepare(given);
-        let is_unconstrained = matches!(self.circuit.nodes[wish.node()], Node::Input(_))
-            && !self.explained.contains(wish.index())
-            && !self.explained.contains((!wish).index());
-        let granted = is_unconstrained || self.possible(&[given.as_slice(), &[wish]].concat())?;
-        given.push(wish.is(granted));
-        Ok(granted)
+        let is_free = |&wish: &Lit| {
+            matches!(self.circuit.nodes[wish.node()], Node::Input(_))
+                && !self.explained.contains(wish.index())
+                && !self.explained.contains((!wish).index())
+        };
+        Ok(wishes.iter().all(is_free) || self.possible(&[given, wishes].concat())?)
     }
 
     /// The values of `outputs` for some inputs that make all of `given` hold, if there are any.

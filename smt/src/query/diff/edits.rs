@@ -66,20 +66,29 @@ impl<'a> Edits<'a> {
         self.redeclared.iter().copied().chain(old.symmetric_difference(new).map(String::as_str))
     }
 
-    /// A region that holds every request for `action` that may be decided differently.
-    pub fn region(&self, action: usize) -> Region {
+    /// Whether `rule` can change a decision by its own edit.
+    pub fn is_edited(&self, rule: &Rule) -> bool {
+        rule.outcome != Outcome::Allow && !self.kept.contains_key(rule.id.as_str())
+    }
+
+    /// Whether a request for `action` is decided alike by both sides unless an edited rule matches it.
+    pub fn are_to_rules_only(&self, action: usize) -> bool {
         let [old, new] = self.books.map(|book| &book.vocabulary);
         let is_declared = old.actions.declared.contains(action);
-        let same_ground = (&old.roles.declared, &old.areas.declared)
-            == (&new.roles.declared, &new.areas.declared)
+        (&old.roles.declared, &old.areas.declared) == (&new.roles.declared, &new.areas.declared)
             && is_declared == new.actions.declared.contains(action)
             && (is_declared
                 || (old.waits_on_unknown == new.waits_on_unknown
                     && same_approvers(self.books, None)))
             && old.about[action] == new.about[action]
-            && self.redeclared.is_empty();
+            && self.redeclared.is_empty()
+    }
+
+    /// A region that holds every request for `action` that may be decided differently.
+    pub fn region(&self, action: usize) -> Region {
+        let [old, new] = self.books.map(|book| &book.vocabulary);
         let mut region = Region::nothing(&old.names);
-        match same_ground {
+        match self.are_to_rules_only(action) {
             true => self
                 .rules
                 .iter()

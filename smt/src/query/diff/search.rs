@@ -16,6 +16,7 @@ const WITNESSES: usize = 16;
 /// What one rulebook makes of a request that need not be well formed under it.
 struct Side<'a> {
     book: &'a Book,
+    matches: Vec<(usize, Lit)>,
     decision: Decision<'a>,
     well_formed: Lit,
     /// The ways in which it may not be.
@@ -35,7 +36,7 @@ impl<'a> Side<'a> {
             Place::Argument(field) => (Cause::Argument(field), fault),
         }));
         let decision = Decision::new(space, book, &matches, &Switches::all_on(rules.len()));
-        Self { book, decision, well_formed: space.well_formed(vocabulary), faults }
+        Self { book, matches, decision, well_formed: space.well_formed(vocabulary), faults }
     }
 
     fn is(&self, space: &mut Space, status: Status, approved: bool) -> Lit {
@@ -140,6 +141,15 @@ pub fn run(
     let mut space = outline.within(&focus);
     let [old, new] = [0, 1].map(|side| Side::new(&mut space, books[side], &rules[side]));
 
+    // This follows from any difference, but Z3 would have to find that out again for each question.
+    let edited = [&old, &new].into_iter().flat_map(|side| {
+        side.matches
+            .iter()
+            .filter(|&&(rule, _)| edits.is_edited(&side.book.rules[rule]))
+            .map(|&(_, matches)| matches)
+    });
+    let is_touched = if edits.are_to_rules_only(action) { space.any(edited) } else { Lit::TRUE };
+    let name = &books[0].vocabulary.names.actions[action];
     for (direction, strict, loose) in
         [(Direction::Looser, &old, &new), (Direction::Stricter, &new, &old)]
     {
@@ -149,7 +159,7 @@ pub fn run(
             let [from, to] =
                 if direction == Direction::Looser { statuses } else { [statuses[1], statuses[0]] };
             let applies: Vec<_> = causes.iter().map(|&(_, applies)| applies).collect();
-            let mut unexplained = vec![given, space.any(applies.iter().copied())];
+            let mut unexplained = vec![is_touched, given, space.any(applies.iter().copied())];
             for _ in 0..WITNESSES {
                 if !space.solver.possible(&unexplained)? {
                     break;
@@ -164,7 +174,7 @@ pub fn run(
                     .filter(|(cause, _)| at_work.iter().any(|shown| edits.are_akin(shown, cause)));
                 unexplained.push(!space.any(explained.map(|&(_, applies)| applies)));
                 let causes = at_work.into_iter().collect();
-                let action = strict.book.vocabulary.names.actions[action].clone();
+                let action = name.clone();
                 found.push(Difference { action, from, to, aspect, direction, causes, witness });
             }
         }
