@@ -10,6 +10,7 @@ mod codes;
 mod commands;
 mod conflicts;
 mod contracts;
+mod diff;
 mod documents;
 mod enforce;
 mod formats;
