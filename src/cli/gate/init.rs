@@ -52,8 +52,9 @@ impl FromMcp {
         {
             return Err("it exists already, and is left as it is").about(taken.display());
         }
-        let scaffold = Scaffold::of(server_command(&self.server)?, &self.directories()?)
-            .about("--from-mcp")?;
+        let directories = self.directories()?;
+        let scaffold =
+            Scaffold::of(server_command(&self.server)?, &directories).about("--from-mcp")?;
 
         let yaml = |note: &str, json: &Value| {
             serde_saphyr::to_string(json).map(|text| format!("{note}{text}"))
@@ -70,7 +71,12 @@ impl FromMcp {
             &yaml(SOURCE_NOTE, &scaffold.source).about(source.display())?,
             &notes,
         )?;
-        let next = "Read both, then give them to `ruleproof gate`.";
+        let is_served = |place: PathBuf| directories.iter().any(|it| place.starts_with(it));
+        let next = if source.canonicalize().is_ok_and(is_served) {
+            "Move both out of the server's directory: the gate refuses every path that holds its files."
+        } else {
+            "Read both, then give them to `ruleproof gate`."
+        };
         draft::create(&config, &yaml(CONFIG_NOTE, &scaffold.config).about(config.display())?, next)
     }
 

@@ -60,10 +60,11 @@ impl Derivation {
 /// Far narrower than the standard, on purpose: names, comments, quotes, lists and the `%` and `!` routes
 /// all let a mail server find another recipient than the rules saw.
 fn mail_domain(address: &str) -> Option<String> {
+    const LONGEST: usize = 254;
     let is_word = |word: &str, marks: &str| {
         !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
     };
-    let (mailbox, domain) = address.split_once('@')?;
+    let (mailbox, domain) = address.split_once('@').filter(|_| address.len() <= LONGEST)?;
     (is_word(mailbox, "._+-='") && domain.split('.').all(|label| is_word(label, "-")))
         .then(|| domain.to_ascii_lowercase())
 }

@@ -10,7 +10,7 @@ use crate::enforce::{Failure, Harness, MalformedCall, Reading, Spend, ToolCall};
 use crate::values::Timestamp;
 
 /// How many paths one argument may have, and how many readings one call.
-const MOST_READINGS: usize = 4096;
+const MOST_READINGS: usize = 1024;
 
 /// How long a string that is bound to a fact may be, for it goes into the log.
 const LONGEST_BOUND: usize = 64 << 10;
