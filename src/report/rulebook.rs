@@ -2,12 +2,16 @@
 
 use itertools::Itertools;
 
+use super::escape::shortened;
 use super::{Check, Diagnostic, Outcome, Report, Severity, Shown, Standing, Verdict};
 use crate::conflicts::{self, Finding, Subject};
 use crate::document::Document;
 use crate::model::{Id, Problem, ProblemCode, Rule};
 use crate::rulebook::Rulebook;
 use crate::words::counted;
+
+/// A rule is quoted in each of its findings, which may be thousands.
+const LONGEST_TEXT: usize = 300;
 
 impl From<conflicts::Severity> for Severity {
     fn from(severity: conflicts::Severity) -> Self {
@@ -37,7 +41,7 @@ impl Diagnostic {
         let Rule { id, origin, .. } = &rulebook.rules()[rule];
         let set_by = &rulebook.vocabulary().authorities[origin.set_by].id;
         let place = document.locate(&format!("{}/id", rulebook.pointer_to(rule)));
-        self.at(place, format!("{set_by}: {}", origin.text))
+        self.at(place, format!("{set_by}: {}", shortened(&origin.text, LONGEST_TEXT)))
             .note("rule", format!("`{id}`: {}", rulebook.rule_in_words(rule)))
     }
 

@@ -21,9 +21,13 @@ const ALIASED_VALUES: usize = 1_000_000;
 const ALIASED_BYTES: usize = 64 << 20;
 
 pub(super) fn parse(source: &Arc<Source>) -> Result<Node<'_>, Error> {
-    screen(source)?;
-    serde_saphyr::from_str_with_options(source.text(), options(source.text().len()))
-        .map_err(|error| explain(source, &error))
+    let read = || {
+        serde_saphyr::from_str_with_options(source.text(), options(source.text().len()))
+            .map_err(|error| explain(source, &error))
+    };
+    // Each parses the whole text. Where both refuse it, the screen has the better message.
+    let (screened, node) = rayon::join(|| screen(source), read);
+    screened.and(node)
 }
 
 fn options(length: usize) -> Options {

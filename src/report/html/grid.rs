@@ -79,3 +79,44 @@ fn always_answers(model: &Model, rule: &Rule) -> bool {
     };
     binds_any_request && rule.selection.is_unconditional()
 }
+
+#[cfg(all(test, feature = "fuzz"))]
+mod tests {
+    use serde_json::Value;
+
+    use super::*;
+    use crate::Rulebook;
+    use crate::fuzz::{Dice, Recipe, Requests};
+
+    #[test]
+    fn no_request_gets_a_status_that_its_cell_leaves_out() {
+        let (mut tried, mut exact) = (0, 0);
+        for case in 0..150 {
+            let dice = &mut Dice::new(1, case);
+            let rulebook = Rulebook::load(&Recipe::small(dice).source(dice)).unwrap();
+            let (vocabulary, words) = (rulebook.vocabulary(), rulebook.dialect().words());
+            let (grid, requests) = (Grid::of(rulebook.model()), Requests::of(&rulebook));
+            for _ in 0..40 {
+                let request = requests.well_formed(dice);
+                let json = Value::from(request.clone());
+                let name = |pointer: &str| json.pointer(pointer).unwrap().as_str().unwrap();
+                let role = vocabulary.roles.find(name("/participant/roleId")).unwrap();
+                let area = vocabulary.areas.find(name(&format!("/{}", words.area_id))).unwrap();
+                let action = vocabulary.actions.find(name(&format!("/{}", words.action)));
+                let Some(action) = action.filter(|&it| vocabulary.actions[it].is_offered_in(area))
+                else {
+                    continue;
+                };
+                let digit = &grid.cells[action.index()][role.index()..][..1];
+                let cell = u8::from_str_radix(digit, 16).unwrap();
+                let status = rulebook.read(&request).decide().status();
+                let is_shown = cell & (1 << status as u8) != 0;
+                assert!(is_shown || (cell, status) == (0, Status::Block), "case {case}: {json}");
+                tried += 1;
+                exact += usize::from(cell.count_ones() == 1);
+            }
+        }
+        // A grid that showed everything everywhere would pass the above.
+        assert!(exact * 5 > tried && tried > 1000, "{exact} of {tried}");
+    }
+}
