@@ -45,10 +45,11 @@ impl<'r> Checked<'r> {
 
 impl Check {
     pub fn run(self) -> Result<Exit, Error> {
-        let Opened { rulebook, document } = match self.input.open() {
-            Ok(opened) => opened,
-            Err(error) => return self.formats.refuse("check", error),
-        };
+        self.judge().or_else(|error| self.formats.refuse("check", error))
+    }
+
+    fn judge(&self) -> Result<Exit, Error> {
+        let Opened { rulebook, document } = self.input.open()?;
         let (findings, fail_on) = (rulebook.findings()?, self.level.fail_on);
         let json = Checked::of(&rulebook)?;
         self.formats.show_with(Background::of(&rulebook), &json, |shown| {
