@@ -5,12 +5,14 @@
  * @returns {HTMLElement}
  */
 function placeFigure({ at, label, excerpt: [before, marked, after] }) {
+  // One word, such as "before", reads as a heading. More is a remark on the source.
+  const isHeading = /^\w+$/.test(label);
   return el(
     "figure",
     "",
-    el("figcaption", "", el("code", "", at)),
+    el("figcaption", "", isHeading && el("b", "", `${label} `), el("code", "", at)),
     el("pre", "", before.trimStart(), el("mark", "", marked), after),
-    label && el("p", "", ...prose(label)),
+    label && !isHeading && el("p", "", ...prose(label)),
   );
 }
 
