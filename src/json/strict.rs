@@ -76,6 +76,15 @@ impl<'de> Visitor<'de> for Slot<'_, 'de> {
         self.fill(Node::Number(number.into()))
     }
 
+    /// YAML offers wider integers, which JSON readers round to doubles.
+    fn visit_i128<E: Error>(self, number: i128) -> Result<(), E> {
+        self.visit_f64(number as f64)
+    }
+
+    fn visit_u128<E: Error>(self, number: u128) -> Result<(), E> {
+        self.visit_f64(number as f64)
+    }
+
     fn visit_f64<E: Error>(self, number: f64) -> Result<(), E> {
         self.fill(Node::Number(
             Number::from_f64(number).ok_or_else(|| E::custom("a number must be finite"))?,
