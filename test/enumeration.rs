@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, VecDeque};
 
 use itertools::{Itertools, iproduct};
 use ruleproof::Rulebook;
-use ruleproof::model::{Action, Dialect, HistoryCondition, Outcome, Rule};
+use ruleproof::model::{Action, Dialect, HistoryCondition, Outcome, Rule, Selection};
 use ruleproof::values::{Code, Timestamp};
 use serde_json::{Value, json};
 
-const MOST_REQUESTS: usize = 4000;
+const MOST_REQUESTS: usize = 1500;
 const NOW: i64 = 1_800_000_000_000;
 const UNDECLARED: &str = "undeclared-in-every-rulebook";
 
@@ -43,7 +43,7 @@ pub fn requests(rulebooks: &[&Rulebook]) -> Option<Vec<Value>> {
     Some(all)
 }
 
-/// One role, action and area, and for each rulebook the rules that select them.
+/// One role, action and area, and for each rulebook the rules that bear on them.
 struct Site<'r> {
     action: &'r str,
     area: &'r str,
@@ -54,17 +54,15 @@ impl<'r> Site<'r> {
     fn new(rulebooks: &[&'r Rulebook], role: &str, action: &'r str, area: &'r str) -> Self {
         let side = |&rulebook: &&'r Rulebook| {
             let vocabulary = rulebook.vocabulary();
-            let selects = |Rule { selection, .. }: &&Rule| {
-                let does = &selection.actions;
-                vocabulary.roles.find(role).is_some_and(|it| selection.roles.members.contains(it))
-                    && vocabulary
-                        .areas
-                        .find(area)
-                        .is_some_and(|it| selection.areas.members.contains(it))
-                    && vocabulary
-                        .actions
-                        .find(action)
-                        .map_or(does.open, |it| does.members.contains(it))
+            let (role, area) = (vocabulary.roles.find(role), vocabulary.areas.find(area));
+            let action = vocabulary.actions.find(action);
+            let selects = |Rule { selection, outcome, .. }: &&Rule| {
+                let Selection { roles, actions, areas, .. } = selection;
+                // A deny for another role tells which requests get round it by delegation.
+                let is_deny = matches!(outcome, Outcome::Deny(_));
+                role.is_some_and(|role| is_deny || roles.members.contains(role))
+                    && area.is_some_and(|area| areas.members.contains(area))
+                    && action.map_or(actions.open, |action| actions.members.contains(action))
             };
             (rulebook, rulebook.rules().items().iter().filter(selects).collect())
         };

@@ -4,6 +4,7 @@
 #![cfg(test)]
 
 mod approvals;
+mod audit;
 mod authoring;
 mod backtest;
 mod codes;
@@ -13,6 +14,7 @@ mod contracts;
 mod diff;
 mod documents;
 mod enforce;
+mod enumeration;
 mod formats;
 mod plans;
 mod renderers;

@@ -3,6 +3,7 @@
 use std::fs;
 
 use ruleproof::document::Document;
+use ruleproof::json;
 use ruleproof::report::visible;
 use ruleproof::values::Timestamp;
 use ruleproof::verify::{Acceptance, Audit, Expiry};
@@ -36,69 +37,73 @@ pub struct Accept {
     now: Option<Expiry>,
 }
 
-/// An acceptance file as it was before the audit. One that is yet to be written has no document.
-#[derive(Default)]
-pub struct Opened {
-    acceptance: Acceptance,
-    document: Option<Document>,
-}
+/// An acceptance file, and the document that it was read from.
+pub type Opened = (Acceptance, Document);
 
 impl Accept {
-    /// Reads the file, so that a bad one is refused before any long work.
-    pub fn open(&self) -> Result<Opened, Error> {
-        match (&self.accept, &self.write_accept) {
-            (Some(file), _) => read(file),
-            (_, Some(file)) if file.is_stdin() => {
-                Err(Error::Usage("--write-accept needs a file".into()))
-            }
-            (_, Some(file)) if fs::metadata(&file.0).is_ok_and(|file| file.len() > 0) => {
-                let opened = read(file)?;
-                let is_json = |it: &Document| ruleproof::json::parse(it.text().as_bytes()).is_ok();
-                if !opened.document.as_ref().is_some_and(is_json) {
-                    return Err("--write-accept writes JSON, and would lose this file's comments")
-                        .about(file);
-                }
-                Ok(opened)
-            }
-            _ => Ok(Opened::default()),
+    /// Reads the file, if there is one yet, so that a bad one is refused before any long work.
+    pub fn open(&self) -> Result<Option<Opened>, Error> {
+        match &self.write_accept {
+            Some(file) => read_to_rewrite(file),
+            None => self.accept.as_ref().map(read).transpose(),
         }
     }
 
     /// Writes the file if that is asked, and lets pass what it lists. Gives it as it then stands.
     pub fn apply(
         &self,
-        mut opened: Opened,
+        opened: Option<Opened>,
         audit: &mut Audit<'_>,
     ) -> Result<Option<Document>, Error> {
         let now = self.now.as_ref().map_or_else(clock, |now| Ok(now.last()))?;
-        // Where the two readings are at odds, what was found is not fit to be accepted.
-        if let Some(file) =
-            self.write_accept.as_ref().filter(|_| audit.crosscheck.disagreements.is_empty())
-        {
-            let (acceptance, reason) =
-                (&mut opened.acceptance, self.reason.as_deref().unwrap_or(""));
-            let dropped = if self.prune { acceptance.prune(audit) } else { 0 };
-            let added = acceptance.extend(audit, reason, self.expires.as_ref(), now);
-            output::replace_file(&file.0, |out| output::write_json(out, acceptance))?;
-            let (file_name, added) = (file.to_string(), counted(added, "acceptance"));
-            output::eprint(format_args!(
-                "{}: added {added}, dropped {dropped}\n",
-                visible(&file_name)
-            ));
-            opened = read(file)?;
-        }
-        if opened.document.is_some() {
-            audit.accept(&opened.acceptance, now);
-        }
-        Ok(opened.document)
+        let opened = match &self.write_accept {
+            // Where the two readings are at odds, what was found is not fit to be accepted.
+            Some(file) if audit.crosscheck.disagreements.is_empty() => {
+                Some(self.write(file, audit, now)?)
+            }
+            _ => opened,
+        };
+        Ok(opened.map(|(acceptance, document)| {
+            audit.accept(&acceptance, now);
+            document
+        }))
+    }
+
+    fn write(&self, file: &Input, audit: &Audit<'_>, now: Timestamp) -> Result<Opened, Error> {
+        // Read again, for someone may have filled in reasons while the audit ran.
+        let mut acceptance = read_to_rewrite(file)?.map(|(read, _)| read).unwrap_or_default();
+        let dropped = if self.prune { acceptance.prune(audit) } else { 0 };
+        let reason = self.reason.as_deref().unwrap_or_default();
+        let added =
+            counted(acceptance.extend(audit, reason, self.expires.as_ref(), now), "acceptance");
+        output::replace_file(&file.0, |out| output::write_json(out, &acceptance))?;
+        output::eprint(format!(
+            "{}: added {added}, dropped {dropped}\n",
+            visible(&file.to_string())
+        ));
+        read(file)
     }
 }
 
 fn read(file: &Input) -> Result<Opened, Error> {
     let document = file.document()?;
     match Acceptance::read(document.value()) {
-        Ok(acceptance) => Ok(Opened { acceptance, document: Some(document) }),
+        Ok(acceptance) => Ok((acceptance, document)),
         Err(problems) => Err(Error::invalid(document, problems).without_verdict()),
+    }
+}
+
+fn read_to_rewrite(file: &Input) -> Result<Option<Opened>, Error> {
+    let existing = fs::metadata(&file.0).ok();
+    if file.is_stdin() || existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+        return Err("--write-accept needs a regular file").about(file);
+    }
+    let opened = existing.filter(|existing| existing.len() > 0).map(|_| read(file)).transpose()?;
+    match &opened {
+        Some((_, document)) if json::parse(document.text().as_bytes()).is_err() => {
+            Err("--write-accept writes JSON, and would lose this file's comments").about(file)
+        }
+        _ => Ok(opened),
     }
 }
 

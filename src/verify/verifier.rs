@@ -82,3 +82,61 @@ pub(super) fn confirm(
     let disagreement = || format!("by the encoding but not the engine, {}: {request}", said());
     if agrees { Ok(()) } else { Err(Error::Disagreement(disagreement())) }
 }
+
+/// An encoding that is wrong in one place, as a bug would make it, must not get past the engine.
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::verify::{AuditOptions, Properties};
+
+    fn rulebook(op: &str, who: &str) -> Rulebook {
+        let role = |id| json!({"id": id, "name": id, "kind": "agent", "tools": ["pay"]});
+        let source = json!({
+            "id": "desk", "name": "Desk", "authorities": [{"id": "owner"}],
+            "tools": [{"id": "pay", "kinds": ["agent"]}], "scopes": [{"id": "shop", "name": "Shop"}],
+            "roles": [role("clerk"), role("guest")],
+            "facts": [{"id": "amount", "type": "number", "integer": true, "required": true}],
+            "rules": [{
+                "id": "cap", "text": "A cap.", "setBy": "owner", "who": who, "does": "pay", "where": "*",
+                "when": [{"fact": "amount", "op": op, "value": 500}], "then": {"answer": "deny"},
+            }],
+        });
+        Rulebook::load(&source).unwrap()
+    }
+
+    fn misreading<'r>(rulebook: &'r Rulebook, as_if: &'r Rulebook) -> Verifier<'r> {
+        Verifier { rulebook, ..Verifier::new(as_if, Budget::default()).unwrap() }
+    }
+
+    #[track_caller]
+    fn assert_caught<T>(result: Result<T, Error>) {
+        assert!(matches!(result, Err(Error::Disagreement(_))));
+    }
+
+    #[test]
+    fn the_sample_finds_an_edge_that_is_off_by_one() {
+        let (real, misread) = (rulebook(">", "*"), rulebook(">=", "*"));
+        assert_caught(misreading(&real, &misread).pin_sample());
+        assert_caught(misreading(&misread, &real).audit(AuditOptions::default(), &()));
+    }
+
+    #[test]
+    fn a_false_witness_is_not_shown() {
+        let (real, misread) = (rulebook(">", "*"), rulebook(">=", "clerk"));
+        assert_caught(misreading(&real, &misread).meet(&[Id::at(0)]));
+        assert_caught(misreading(&real, &misread).warnings(&()));
+    }
+
+    #[test]
+    fn a_false_proof_or_refutation_is_not_believed() {
+        let (above, from) = (rulebook(">", "*"), rulebook(">=", "*"));
+        let when = json!([{"fact": "amount", "op": ">=", "value": 500}]);
+        let file = json!({"properties": [{"id": "p", "when": when, "always": ["BLOCK"]}]});
+        for (real, misread) in [(&above, &from), (&from, &above)] {
+            let properties = Properties::read(&file, real).unwrap();
+            assert_caught(misreading(real, misread).proofs(&properties, &()));
+        }
+    }
+}

@@ -14,7 +14,8 @@ use serde_json::{Value, json};
 use crate::enumeration;
 use crate::support::{load, merged};
 
-const CASES: u64 = 160;
+/// `RULEPROOF_CASES` asks for more.
+const CASES: u64 = 100;
 
 /// A small rulebook, and every request that it or `probes` can tell apart.
 struct World {

@@ -18,8 +18,8 @@ impl<'r> Verifier<'r> {
         options: AuditOptions<'r>,
         progress: &dyn Progress,
     ) -> Result<Audit<'r>, Error> {
-        progress.stage("diff", 1);
-        let diff = options.against.map(|old| diff(old, self.rulebook, self.budget)).transpose()?;
+        let old = options.against.inspect(|_| progress.stage("diff", 1));
+        let diff = old.map(|old| diff(old, self.rulebook, self.budget)).transpose()?;
         let sample = self.pin_sample()?;
         progress.stage("cross-check", Shard::default().pairs(self.rulebook.rules().len()));
         let advance = |pairs| progress.advance(pairs);
