@@ -84,6 +84,12 @@ impl Fuzz {
     }
 
     fn fuzz(&self) -> Result<Exit, Error> {
+        ctrlc::set_handler(|| {
+            if INTERRUPTED.swap(true, Ordering::Relaxed) {
+                std::process::exit(130);
+            }
+        })
+        .about("Ctrl-C")?;
         let (campaign, started) = (self.campaign()?, Instant::now());
         let summary = self.watch(campaign, started)?;
         let mut json = serde_json::to_value(&summary).about("the summary")?;
@@ -137,12 +143,6 @@ impl Fuzz {
     /// Runs it with a progress bar, until its cases, the time or the user's patience run out.
     fn watch(&self, campaign: Campaign, started: Instant) -> Result<Summary, Error> {
         const STEPS: f64 = 1000.0;
-        ctrlc::set_handler(|| {
-            if INTERRUPTED.swap(true, Ordering::Relaxed) {
-                std::process::exit(130);
-            }
-        })
-        .about("Ctrl-C")?;
         let cases = (campaign.cases.end - campaign.cases.start) as f64 / self.shard.count as f64;
         let (bar, mut shown) = (Bar::new(), 0);
         bar.stage(&format!("seed {}", campaign.seed), STEPS as u64);

@@ -82,7 +82,7 @@ pub type Report = (u64, Option<Outcome>);
 
 impl Campaign {
     /// The default of [`requests_a_case`](Self::requests_a_case).
-    pub const REQUESTS_A_CASE: usize = 5000;
+    pub const REQUESTS_A_CASE: usize = 10_000;
 
     /// Generated rulebooks without end, up to the first failure.
     pub fn with_seed(seed: u64) -> Self {

@@ -113,3 +113,18 @@ fn oracles_answer(check: Check, saved: &mut Value) -> Option<(&'static str, Valu
         _ => return None,
     })
 }
+
+#[test]
+fn a_failure_is_shrunk_to_a_case_that_still_fails() {
+    use super::{Dice, Recipe};
+    let dice = &mut Dice::new(0, 0);
+    let mut source = Recipe { rules: 3, ..Recipe::small(dice) }.source(dice);
+    source["rules"][1]["setBy"] = json!("nobody");
+    let fault = Subject::load(source.clone().into()).unwrap_err();
+    let failure =
+        Failure::shrunk(0, Check::Valid, json!({"rulebook": source}), fault, &Watch::default());
+    assert_eq!(failure.saved["rulebook"]["rules"].as_array().map(Vec::len), Some(1));
+    assert!(
+        matches!(replay(&failure.saved), Err(ReplayError::Fails(_, said)) if said.contains("nobody"))
+    );
+}
