@@ -1,0 +1,73 @@
+name: Nightly
+
+on:
+  schedule:
+    - cron: "17 2 * * *"
+  workflow_dispatch:
+    inputs:
+      seed:
+        description: The seed; by default, the number of this run
+        required: false
+
+permissions:
+  contents: read
+
+jobs:
+  differential:
+    name: Shard ${{ matrix.shard }} on the ${{ matrix.z3 }} Z3
+    # Its libz3-dev is 4.8.12, the oldest that ruleproof supports.
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    strategy:
+      fail-fast: false
+      matrix:
+        z3: [oldest, newest]
+        shard: [1, 2, 3, 4]
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - name: Install the oldest Z3
+        if: matrix.z3 == 'oldest'
+        run: sudo apt-get update && sudo apt-get install --yes libz3-dev
+      - name: Install the newest Z3
+        if: matrix.z3 == 'newest'
+        run: |
+          python3 -m pip install --target "$RUNNER_TEMP/z3" 'z3-solver>=5,<6'
+          echo "Z3_LIBRARY_PATH_OVERRIDE=$RUNNER_TEMP/z3/z3/lib" >> "$GITHUB_ENV"
+          echo "LD_LIBRARY_PATH=$RUNNER_TEMP/z3/z3/lib" >> "$GITHUB_ENV"
+      - run: scripts/nightly 20m "$SHARD/4"
+        env:
+          SHARD: ${{ matrix.shard }}
+          SEED: ${{ inputs.seed || github.run_id }}
+      - uses: actions/upload-artifact@v4
+        if: failure()
+        with:
+          name: failures-${{ matrix.z3 }}-${{ matrix.shard }}
+          path: target/nightly
+
+  readers:
+    name: Read ${{ matrix.target }}
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        target: [rulebook, source, request, plan, log, properties]
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - name: Install Z3, a nightly toolchain and cargo-fuzz
+        run: |
+          sudo apt-get update && sudo apt-get install --yes libz3-dev
+          rustup toolchain install nightly --profile minimal
+          cargo install --locked cargo-fuzz
+      - run: scripts/fuzz-smoke 600 "$TARGET"
+        env:
+          TARGET: ${{ matrix.target }}
+      - uses: actions/upload-artifact@v4
+        if: failure()
+        with:
+          name: crashes-${{ matrix.target }}
+          path: fuzz/artifacts
