@@ -13,6 +13,9 @@ use crate::{Answer, Budget, Undecided};
 /// The steps after which a question moves to a solver with a clock. Setting one costs more than most questions do.
 const QUICK_STEPS: u32 = 2_000_000;
 
+/// Merely reading more statements than this takes most of those steps.
+const QUICK_STATEMENTS: usize = 50_000;
+
 /// A solver's tables never shrink, so one that has been told more than this is slow at small questions ever after.
 const REUSABLE_STATEMENTS: usize = 4_000;
 
@@ -98,8 +101,11 @@ pub struct Backend {
 }
 
 impl Backend {
-    /// For easy questions.
-    pub fn quick(budget: Budget) -> Self {
+    /// For questions that are probably easy, about so many statements.
+    pub fn for_size(statements: usize, budget: Budget) -> Self {
+        if statements > QUICK_STATEMENTS {
+            return Self::patient(budget);
+        }
         let steps = budget.steps.min(QUICK_STEPS);
         let idle = IDLE.take().filter(|workbench| workbench.steps == steps);
         Self::open(idle.unwrap_or_else(|| Workbench::new(steps, None)), true)

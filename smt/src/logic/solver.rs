@@ -86,7 +86,9 @@ impl Solver {
             return Err(Undecided);
         }
         self.prepare(given);
-        let backend = self.backend.get_or_insert_with(|| Backend::quick(self.budget));
+        let backend = self
+            .backend
+            .get_or_insert_with(|| Backend::for_size(self.statements.len(), self.budget));
         let mut answer = backend.check(&self.statements, given);
         if answer.is_err() {
             answer =

@@ -1,147 +1,182 @@
-//! Confirming that the pairs which are not claimed to overlap do not, with one question a rule.
+//! Confirming that the pairs which are not claimed to overlap do not.
+//!
+//! Rules with similar selectors form a block. One question shows that all the rules far from a block miss
+//! the whole of it. That leaves each of its rules one question, about the few that are near.
 
-use std::ops::Range;
+use fixedbitset::FixedBitSet as Set;
 
 use super::{Doubt, Job, Pair};
 use crate::Answer;
+use crate::book::Region;
 use crate::encode::{Outline, Space};
-use crate::logic::{Circuit, Lit};
+use crate::logic::Lit;
 use crate::query::reach::Reach;
 
-/// Disjunctions over a list, shared in a tree, so that any run of the list takes few of them.
-struct Disjunctions {
-    /// The list itself, then its pairs, and so on.
-    levels: Vec<Vec<Lit>>,
-}
+/// More rules share the cost of an encoding, but have more neighbours between them.
+const BLOCK: usize = 64;
 
-impl Disjunctions {
-    const WIDTH: usize = 8;
-
-    fn new(circuit: &mut Circuit, lits: Vec<Lit>) -> Self {
-        let wider = |level: &Vec<Lit>| {
-            (level.len() > 1).then(|| {
-                level.chunks(Self::WIDTH).map(|run| circuit.any(run.iter().copied())).collect()
-            })
-        };
-        Self { levels: std::iter::successors(Some(lits), wider).collect() }
-    }
-
-    fn any_in(&self, space: &mut Space, runs: &[Range<usize>]) -> Lit {
-        space.any(runs.iter().flat_map(|run| self.over(run.clone())))
-    }
-
-    /// Some of which hold exactly when something in `run` does.
-    fn over(&self, mut run: Range<usize>) -> Vec<Lit> {
-        let mut lits = Vec::new();
-        for level in &self.levels {
-            let whole = run.start.div_ceil(Self::WIDTH)..run.end / Self::WIDTH;
-            if whole.is_empty() {
-                lits.extend(&level[run]);
-                break;
-            }
-            lits.extend(
-                level[run.start..whole.start * Self::WIDTH]
-                    .iter()
-                    .chain(&level[whole.end * Self::WIDTH..run.end]),
-            );
-            run = whole;
-        }
-        lits
-    }
+/// Some rows, and a region that holds all that they select.
+pub struct Block {
+    rows: Vec<usize>,
+    region: Region,
 }
 
 impl Job<'_> {
-    /// The doubts about the pairs of `rows` with later rules that are not claimed to overlap them.
-    ///
-    /// For each row, "this rule, and one of those, on a reachable triple" is unsatisfiable exactly when all are right.
-    pub(super) fn confirm_disjoint(&self, rows: &[usize]) -> Vec<Doubt> {
-        let (book, vocabulary) = (self.book, &self.book.vocabulary);
-        let mut outline = Outline::new(book);
-        book.rules.iter().for_each(|rule| outline.conditions(&rule.selection.when));
-        let mut focus = vocabulary.everything();
-        focus.actions.intersect_with(&vocabulary.actions.declared);
-        let mut space = self.open(outline, &focus);
-        let reach = Reach::new(&mut space, book, &focus, &self.unconditional);
-        let given = [space.gives_every_fact(), space.in_region(&focus)];
-        space.solver.circuit.spells_out_sets = true;
-        let selected: Vec<_> = book
-            .rules
-            .iter()
-            .map(|rule| space.selected_history_aside(vocabulary, &rule.selection))
-            .collect();
-        let partners = [false, true].map(|row_is_unconditional| {
-            let reached = selected.iter().enumerate().map(|(rule, &selected)| {
-                space.all([
-                    selected,
-                    reach.for_pair([row_is_unconditional, reach.is_unconditional(rule)]),
-                ])
-            });
-            let reached = reached.collect();
-            Disjunctions::new(&mut space.solver.circuit, reached)
-        });
-
-        let partners_of = |row: usize| &partners[usize::from(reach.is_unconditional(row))];
-        for &row in rows {
-            let any_partner = partners_of(row).any_in(&mut space, &self.unclaimed(row));
-            space.solver.prepare(&[selected[row], any_partner]);
+    /// Groups the shard's rows, and gives each its turn.
+    pub(super) fn blocks(&mut self, mut rows: Vec<usize>) -> Vec<Block> {
+        let book = self.book;
+        let region = |row: usize| &book.rules[row].selection.region;
+        let axes: [fn(&Region) -> &Set; 3] = [|it| &it.roles, |it| &it.actions, |it| &it.areas];
+        let per_mille = |set: &Set| 1000 * set.count_ones(..) / set.len().max(1);
+        let density = |axis: &fn(&Region) -> &Set| {
+            rows.iter().map(|&row| per_mille(axis(region(row)))).sum::<usize>()
+        };
+        if let Some(narrowest) = axes.into_iter().min_by_key(density) {
+            // A broad rule is near everything, so it goes last, with others of its size.
+            let place = |set: &Set| (set.count_ones(..).checked_ilog(8), set.minimum());
+            rows.sort_by_cached_key(|&row| place(narrowest(region(row))));
         }
+        self.turns = vec![None; book.rules.len()];
+        for (turn, &row) in rows.iter().enumerate() {
+            self.turns[row] = Some(turn);
+        }
+        let block = |rows: &[usize]| {
+            let mut block =
+                Block { rows: rows.to_vec(), region: Region::nothing(&self.book.vocabulary.names) };
+            rows.iter().for_each(|&row| block.region.widen_to(region(row)));
+            block.region.actions.intersect_with(&self.book.vocabulary.actions.declared);
+            block
+        };
+        rows.chunks(BLOCK).map(block).collect()
+    }
+
+    /// Whether it falls to `row` to ask about `rule`. Of two rows of the shard, the one whose turn comes first does.
+    fn asks(&self, row: usize, rule: usize) -> bool {
+        if self.turns[rule].is_some() { self.turns[row] < self.turns[rule] } else { row < rule }
+    }
+
+    /// The rules that a block asks about, parted into those that meet its region and those that do not.
+    fn near_and_far(&self, block: &Block) -> (Vec<usize>, Vec<usize>) {
+        let rules = &self.book.rules;
+        let asked =
+            (0..rules.len()).filter(|&rule| block.rows.iter().any(|&row| self.asks(row, rule)));
+        asked.partition(|&rule| rules[rule].selection.region.meets(&block.region))
+    }
+
+    /// The doubts about the pairs of each block's rows with the rules far from it.
+    ///
+    /// "This block's region, and one of those rules" is unsatisfiable exactly when none of the pairs shares a triple.
+    pub(super) fn confirm_far(&self, blocks: &[Block]) -> Vec<Doubt> {
+        let mut space = self.open(Outline::new(self.book), &self.book.vocabulary.everything());
+        space.solver.circuit.spells_out_sets = true;
+        let selects: Vec<_> =
+            self.book.rules.iter().map(|rule| space.in_region(&rule.selection.region)).collect();
+        let ask = |block: &Block| {
+            let (_, far) = self.near_and_far(block);
+            let question =
+                [space.in_region(&block.region), space.any(far.iter().map(|&rule| selects[rule]))];
+            space.solver.prepare(&question);
+            (far, question)
+        };
+        let questions: Vec<_> = blocks.iter().map(ask).collect();
 
         let mut doubts = Vec::new();
-        for &row in rows {
-            let runs = self.unclaimed(row);
-            self.report(runs.iter().map(|run| run.len() as u64).sum());
+        for (block, (far, question)) in
+            blocks.iter().zip(questions).filter(|(_, (far, _))| !far.is_empty())
+        {
             space.solver.note(|| {
-                format!("{} overlaps a later rule that it is not said to", book.rules[row].id)
+                format!("one of the rules {far:?} meets one of the rules {:?}", block.rows)
             });
-            match overlapping(
-                &mut space,
-                &[given[0], given[1], selected[row]],
-                partners_of(row),
-                &runs,
-            ) {
-                Ok(found) => doubts.extend(found.into_iter().map(|partner| {
-                    Doubt::Wrong(
-                        Pair::of(row, partner),
-                        "Z3 finds that they overlap, and the finder does not".to_owned(),
-                    )
-                })),
-                Err(_) => {
-                    doubts.extend(runs.into_iter().map(|partners| Doubt::Open(row, partners)))
+            let is_confirmed = space.solver.possible(&question) == Ok(false);
+            for &row in &block.rows {
+                let partners = self.unclaimed(row, far.iter().map(|&rule| (rule, ())));
+                self.report(partners.len() as u64);
+                if !is_confirmed {
+                    doubts.push(Doubt::Open(
+                        row,
+                        partners.into_iter().map(|(rule, ())| rule).collect(),
+                    ));
                 }
             }
         }
-        self.close(space, || format!("disjoint-{}", rows.first().unwrap_or(&0)));
+        self.close(space, || "far".to_owned());
         doubts
     }
 
-    /// The later rules that are not claimed to overlap `row`.
-    fn unclaimed(&self, row: usize) -> Vec<Range<usize>> {
-        let claimed = self.overlaps[row]
+    /// The doubts about the pairs of a block's rows with the rules near it that are not claimed to overlap them.
+    ///
+    /// For each row, "this rule, and one of those, on a reachable triple" is unsatisfiable exactly when all are right.
+    pub(super) fn confirm_near(&self, block: &Block) -> Vec<Doubt> {
+        let (book, (near, _)) = (self.book, self.near_and_far(block));
+        let mut outline = Outline::new(book);
+        block
+            .rows
             .iter()
-            .map(|overlap| overlap.second)
-            .filter(|&partner| partner > row);
-        let starts = [row].into_iter().chain(claimed.clone()).map(|before| before + 1);
-        let ends = claimed.chain([self.book.rules.len()]);
-        starts.zip(ends).map(|(start, end)| start..end).filter(|run| !run.is_empty()).collect()
+            .chain(&near)
+            .for_each(|&rule| outline.conditions(&book.rules[rule].selection.when));
+        let mut space = self.open(outline, &block.region);
+        let reach = Reach::new(&mut space, book, &block.region, &self.unconditional);
+        space.solver.circuit.spells_out_sets = true;
+        let mut selects = |&rule: &usize| {
+            (rule, space.selected_history_aside(&book.vocabulary, &book.rules[rule].selection))
+        };
+        let [rows, near] =
+            [&block.rows, &near].map(|rules| rules.iter().map(&mut selects).collect::<Vec<_>>());
+
+        let ask = |(row, selected): (usize, Lit)| {
+            let mut partners = self.unclaimed(row, near.iter().copied());
+            for (partner, selected) in &mut partners {
+                let reachable =
+                    reach.for_pair([row, *partner].map(|rule| reach.is_unconditional(rule)));
+                *selected = space.all([*selected, reachable]);
+            }
+            let any_partner = space.any(partners.iter().map(|&(_, selected)| selected));
+            space.solver.prepare(&[selected, any_partner]);
+            (row, selected, partners)
+        };
+        let questions: Vec<_> = rows.into_iter().map(ask).collect();
+
+        let mut doubts = Vec::new();
+        for (row, selected, partners) in questions {
+            space
+                .solver
+                .note(|| format!("{} overlaps a rule that it is not said to", book.rules[row].id));
+            let missed = |partner| {
+                Doubt::Wrong(
+                    Pair::of(row, partner),
+                    "Z3 finds that they overlap, and the finder does not".to_owned(),
+                )
+            };
+            match overlapping(&mut space, selected, &partners) {
+                Ok(found) => doubts.extend(found.into_iter().map(missed)),
+                Err(_) => {
+                    doubts.push(Doubt::Open(row, partners.iter().map(|&(rule, _)| rule).collect()))
+                }
+            }
+            self.report(partners.len() as u64);
+        }
+        self.close(space, || format!("near-{}", block.rows.first().unwrap_or(&0)));
+        doubts
+    }
+
+    /// Those of `rules` that `row` asks about and is not claimed to overlap.
+    fn unclaimed<T>(&self, row: usize, rules: impl Iterator<Item = (usize, T)>) -> Vec<(usize, T)> {
+        let is_claimed = |rule| {
+            self.overlaps[row].binary_search_by_key(&rule, |claim| claim.partner_of(row)).is_ok()
+        };
+        rules.filter(|&(rule, _)| self.asks(row, rule) && !is_claimed(rule)).collect()
     }
 }
 
-/// The rules in `runs` that can hold together with `given`.
-fn overlapping(
-    space: &mut Space,
-    given: &[Lit],
-    partners: &Disjunctions,
-    runs: &[Range<usize>],
-) -> Answer<Vec<usize>> {
-    let any_partner = partners.any_in(space, runs);
-    if runs.is_empty() || !space.solver.possible(&[given, &[any_partner]].concat())? {
+/// The partners that can hold together with `given`, found by halving.
+fn overlapping(space: &mut Space, given: Lit, partners: &[(usize, Lit)]) -> Answer<Vec<usize>> {
+    let any_partner = space.any(partners.iter().map(|&(_, holds)| holds));
+    if partners.is_empty() || !space.solver.possible(&[given, any_partner])? {
         return Ok(Vec::new());
     }
-    let parts = match runs {
-        [run] if run.len() == 1 => return Ok(vec![run.start]),
-        [run] => &[run.start..run.start.midpoint(run.end), run.start.midpoint(run.end)..run.end],
-        _ => runs,
-    };
-    let found = parts.chunks(1).map(|part| overlapping(space, given, partners, part));
-    Ok(found.collect::<Answer<Vec<_>>>()?.concat())
+    if let [(only, _)] = partners {
+        return Ok(vec![*only]);
+    }
+    let (earlier, later) = partners.split_at(partners.len() / 2);
+    Ok([overlapping(space, given, earlier)?, overlapping(space, given, later)?].concat())
 }

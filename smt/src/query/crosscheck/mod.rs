@@ -7,7 +7,6 @@ mod disjoint;
 mod overlaps;
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 pub use claims::{Claims, Crosscheck, Disagreement, Finding, Options, Overlap, Shard};
 use classify::Label;
@@ -19,9 +18,6 @@ use serde_json::Value;
 use crate::book::{Book, Region};
 use crate::encode::{Outline, Space};
 use crate::{Script, solver_version};
-
-/// How many rows share one encoding of the whole rulebook, which costs as much as a thousand questions.
-const ROWS_PER_THREAD: usize = 1_500;
 
 /// Two rules, the earlier first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -36,8 +32,8 @@ impl Pair {
 /// Why pairs are not agreed.
 enum Doubt {
     Wrong(Pair, String),
-    /// Z3 left open the pairs of a rule with these later ones.
-    Open(usize, Range<usize>),
+    /// Z3 left open the pairs of a rule with these others.
+    Open(usize, FixedBitSet),
 }
 
 /// One cross-check under way.
@@ -48,6 +44,8 @@ struct Job<'a> {
     overlaps: Vec<Vec<Overlap>>,
     witnesses: HashMap<Pair, &'a Value>,
     unconditional: Vec<usize>,
+    /// For each rule that is a row of the shard, its place in the order in which rows ask their questions.
+    turns: Vec<Option<usize>>,
 }
 
 impl Book {
@@ -64,9 +62,11 @@ impl Book {
             Ok((unconditional, script)) => {
                 job.unconditional = unconditional;
                 job.emit(script);
-                doubts.extend(job.ask(&rows));
+                doubts.extend(job.ask(rows));
             }
-            Err(_) => doubts.extend(rows.iter().map(|&row| Doubt::Open(row, row + 1..rules))),
+            Err(_) => {
+                doubts.extend(rows.iter().map(|&row| Doubt::Open(row, (row + 1..rules).collect())))
+            }
         }
         job.tally(doubts, strays)
     }
@@ -86,7 +86,14 @@ impl<'a> Job<'a> {
             overlaps[claim.first].push(claim);
             overlaps[claim.second].push(claim);
         }
-        Self { book, options, overlaps, witnesses: HashMap::default(), unconditional: Vec::new() }
+        Self {
+            book,
+            options,
+            overlaps,
+            witnesses: HashMap::default(),
+            unconditional: Vec::new(),
+            turns: Vec::new(),
+        }
     }
 
     /// Compares the findings with those that follow from the claimed overlaps, and keeps their witnesses for later.
@@ -140,19 +147,17 @@ impl<'a> Job<'a> {
         (doubts, strays)
     }
 
-    fn ask(&self, rows: &[usize]) -> Vec<Doubt> {
-        let threads = rayon::current_num_threads().min(rows.len().div_ceil(ROWS_PER_THREAD));
-        let share =
-            |thread: usize| rows.iter().copied().skip(thread).step_by(threads).collect::<Vec<_>>();
-        let disjoint = (0..threads)
-            .into_par_iter()
-            .flat_map_iter(|thread| self.confirm_disjoint(&share(thread)));
+    fn ask(&mut self, rows: Vec<usize>) -> Vec<Doubt> {
+        let blocks = self.blocks(rows);
+        let near =
+            blocks.par_iter().with_max_len(1).flat_map_iter(|block| self.confirm_near(block));
         let overlaps = (0..self.overlaps.len())
             .into_par_iter()
             .flat_map_iter(|row| self.confirm_overlaps(row));
-        let (disjoint, overlaps): (Vec<_>, Vec<_>) =
-            rayon::join(|| disjoint.collect(), || overlaps.collect());
-        disjoint.into_iter().chain(overlaps).collect()
+        let (mut doubts, more): (_, Vec<_>) =
+            rayon::join(|| self.confirm_far(&blocks), || near.chain(overlaps).collect());
+        doubts.extend(more);
+        doubts
     }
 
     fn tally(&self, doubts: Vec<Doubt>, strays: Vec<Disagreement>) -> Crosscheck {
@@ -162,15 +167,15 @@ impl<'a> Job<'a> {
         for doubt in doubts {
             match doubt {
                 Doubt::Wrong(pair, message) => wrong.entry(pair).or_default().push(message),
-                Doubt::Open(row, partners) => {
-                    open.entry(row)
-                        .or_insert_with(|| FixedBitSet::with_capacity(rules.len()))
-                        .insert_range(partners);
-                }
+                Doubt::Open(row, partners) => open.entry(row).or_default().union_with(&partners),
             }
         }
-        for Pair(first, second) in wrong.keys() {
-            open.entry(*first).and_modify(|partners| partners.remove(*second));
+        for (first, second) in wrong.keys().flat_map(|&Pair(a, b)| [(a, b), (b, a)]) {
+            if let Some(partners) =
+                open.get_mut(&first).filter(|partners| partners.contains(second))
+            {
+                partners.remove(second);
+            }
         }
         let (pairs, disagreed) = (self.options.shard.pairs(rules.len()), wrong.len() as u64);
         let undecided = open.values().map(|partners| partners.count_ones(..) as u64).sum();

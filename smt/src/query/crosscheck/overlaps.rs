@@ -93,7 +93,9 @@ impl Job<'_> {
             };
             match refute() {
                 Ok(fault) => doubts.extend(fault.map(|fault| Doubt::Wrong(pair, fault))),
-                Err(_) => doubts.push(Doubt::Open(claim.first, claim.second..claim.second + 1)),
+                Err(_) => {
+                    doubts.push(Doubt::Open(claim.first, [claim.second].into_iter().collect()))
+                }
             }
         }
         self.report(claims.iter().filter(|claim| claim.first == row).count() as u64);
@@ -127,7 +129,7 @@ impl Job<'_> {
 }
 
 impl Overlap {
-    fn partner_of(&self, rule: usize) -> usize {
+    pub(super) fn partner_of(&self, rule: usize) -> usize {
         if rule == self.first { self.second } else { self.first }
     }
 
