@@ -13,6 +13,7 @@ mod conflicts;
 mod contracts;
 mod diff;
 mod documents;
+mod encoding;
 mod enforce;
 mod enumeration;
 mod formats;

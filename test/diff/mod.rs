@@ -2,6 +2,7 @@
 
 mod command;
 mod edits;
+mod exhaustive;
 
 use ruleproof::verify::Budget;
 use ruleproof::verify::diff::{Diff, diff};

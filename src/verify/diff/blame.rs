@@ -43,13 +43,14 @@ impl<'d> Blame<'d> {
             request: &difference.witness.request,
             aspect: change.aspect,
         };
+        let mut is_explained = false;
         for cause in &difference.causes {
             let Cause::Rule(id) = cause else {
                 let builtin = |id| {
                     dialect.builtins().iter().copied().find(|builtin| builtin.id(dialect) == id)
                 };
                 let builtin = if let Cause::Builtin(id) = cause { builtin(*id) } else { None };
-                self.add(
+                is_explained |= self.add(
                     None,
                     |amendment| scene.bears_on_check(amendment, cause, builtin),
                     &change,
@@ -67,7 +68,12 @@ impl<'d> Blame<'d> {
             let bears = |amendment: &Amendment| {
                 both.is_some_and(|rule| scene.bears_on_rule(amendment, rule, &requested))
             };
-            self.add(rewrite("rule", id, &MEANING, versions, change.direction), bears, &change);
+            is_explained |=
+                self.add(rewrite("rule", id, &MEANING, versions, change.direction), bears, &change);
+        }
+        if !is_explained {
+            let summary = format!("what `{}` applies to changed", change.rule_ids.join("`, `"));
+            self.add(Some(bare(change.direction, summary)), |_| false, &change);
         }
     }
 
@@ -96,13 +102,13 @@ impl<'d> Blame<'d> {
         self.add(Some(rewritten.unwrap_or_else(moved)), |_| false, &change);
     }
 
-    /// Files `change` under a rewritten rule and the amendments that bear on it, as one edit.
+    /// Files `change` under a rewritten rule and the amendments that bear on it, as one edit, if there are any.
     fn add(
         &mut self,
         rewritten: Option<Edit>,
         bears: impl Fn(&Amendment) -> bool,
         change: &Change,
-    ) {
+    ) -> bool {
         let mut edit = rewritten.unwrap_or_else(|| bare(change.direction, String::new()));
         let mut summaries = vec![edit.summary];
         for (amendment, blamed) in
@@ -115,14 +121,15 @@ impl<'d> Blame<'d> {
             }
         }
         summaries.retain(|summary| !summary.is_empty());
-        edit.summary = match summaries.is_empty() {
-            true => format!("what `{}` applies to changed", change.rule_ids.join("`, `")),
-            false => some_of(summaries),
-        };
+        if summaries.is_empty() {
+            return false;
+        }
+        edit.summary = some_of(summaries);
         let edit = self.edits.entry((edit.direction, edit.summary.clone())).or_insert(edit);
         if edit.changes.last() != Some(change) {
             edit.changes.push(change.clone());
         }
+        true
     }
 
     /// All edits, loosenings first. Those to effects, and to arguments that no request shows, are unanalysed.

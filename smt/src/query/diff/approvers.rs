@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::book::Vocabulary;
-use crate::encode::{Decision, Space, Voice};
+use super::Cause;
+use crate::book::{Book, Vocabulary};
+use crate::encode::{Decision, Space};
 use crate::logic::Lit;
 
 /// Who can clear one wait.
@@ -57,48 +58,49 @@ impl<'a> Approvers<'a> {
     }
 }
 
+/// A wait, and that it applies.
+type Wait = (Cause, Lit);
+
 /// The approval waits of one side, by who can clear them.
-pub struct Waits<'a>(BTreeMap<Approvers<'a>, Vec<Voice>>);
+pub struct Waits<'a>(BTreeMap<Approvers<'a>, Vec<Wait>>);
 
 impl<'a> Waits<'a> {
-    pub fn of(book: &'a Vocabulary, decision: &Decision) -> Self {
+    pub fn of(book: &'a Book, decision: &Decision) -> Self {
         let mut waits: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for &(voice, by) in &decision.asks {
-            waits.entry(Approvers::of(book, by)).or_default().push(voice);
+        for &((ground, applies), by) in &decision.asks {
+            waits
+                .entry(Approvers::of(&book.vocabulary, by))
+                .or_default()
+                .push((book.cause(ground), applies));
         }
         Self(waits)
     }
 
-    fn reserved_for(&self, approvers: &Approvers) -> Vec<Voice> {
+    fn reserved_for(&self, approvers: &Approvers) -> Vec<Wait> {
         self.0
             .iter()
             .filter(|(own, _)| own.are_among(approvers))
             .flat_map(|(_, waits)| waits)
-            .copied()
+            .cloned()
             .collect()
     }
 
     /// For each wait, that it helps to make this side demand more than `other`.
     ///
     /// A side demands more when, for some set of approvers, it has more waits that only they can clear.
-    pub fn harder_than(&self, space: &mut Space, other: &Waits) -> Vec<Voice> {
+    pub fn harder_than(&self, space: &mut Space, other: &Waits) -> Vec<Wait> {
         let mut harder = Vec::new();
         for approvers in self.0.keys().chain([&Approvers::Anyone]) {
-            let mut ours = self.reserved_for(approvers);
-            let mut theirs = Vec::new();
+            let (mut ours, mut theirs) =
+                (self.reserved_for(approvers), other.reserved_for(approvers));
             // Waits that apply to the very same requests cancel out, which leaves few to count.
-            for (ground, applies) in other.reserved_for(approvers) {
-                let alike = ours.iter().enumerate().filter(|(_, own)| own.1 == applies);
-                match alike.min_by_key(|(_, own)| own.0 != ground) {
-                    Some((place, _)) => drop(ours.remove(place)),
-                    None => theirs.push(applies),
-                }
-            }
+            cancel(&mut ours, &mut theirs, Wait::eq);
+            cancel(&mut ours, &mut theirs, |own, other| own.1 == other.1);
             let most = ours.len().min(theirs.len() + 1);
             let circuit = &mut space.solver.circuit;
-            let ours_at_least =
-                circuit.tally(&ours.iter().map(|wait| wait.1).collect::<Vec<Lit>>(), most);
-            let theirs_at_least = circuit.tally(&theirs, most);
+            let [ours_at_least, theirs_at_least] = [&ours, &theirs].map(|waits| {
+                circuit.tally(&waits.iter().map(|wait| wait.1).collect::<Vec<_>>(), most)
+            });
             let ahead: Vec<_> =
                 (1..=most).map(|k| circuit.all([ours_at_least[k], !theirs_at_least[k]])).collect();
             let is_ahead = circuit.any(ahead);
@@ -108,4 +110,12 @@ impl<'a> Waits<'a> {
         }
         harder
     }
+}
+
+/// Removes pairs of waits that are `alike`, one from each side.
+fn cancel(ours: &mut Vec<Wait>, theirs: &mut Vec<Wait>, alike: fn(&Wait, &Wait) -> bool) {
+    theirs.retain(|other| {
+        let twin = ours.iter().position(|own| alike(own, other));
+        twin.map(|place| ours.remove(place)).is_none()
+    });
 }

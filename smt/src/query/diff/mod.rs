@@ -14,7 +14,7 @@ use serde_json::Value;
 use self::edits::Edits;
 use crate::book::json::Words;
 use crate::book::{Book, Names};
-use crate::{Budget, Error, Status, Witness};
+use crate::{Budget, Error, Ground, Status, Witness};
 
 /// Whether the new rulebook lets more happen, or less.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -51,6 +51,16 @@ pub enum Cause {
     Fact(String),
     /// This argument is missing, is not declared, or gives a fact that the request states too.
     Argument(String),
+}
+
+impl Book {
+    /// A name for `ground` that means the same in both rulebooks.
+    fn cause(&self, ground: Ground) -> Cause {
+        match ground {
+            Ground::Rule(rule) => Cause::Rule(self.rules[rule].id.clone()),
+            Ground::Builtin(check) => Cause::Builtin(check),
+        }
+    }
 }
 
 /// A request that two rulebooks decide differently.

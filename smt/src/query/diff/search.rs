@@ -8,7 +8,7 @@ use super::{Aspect, Cause, Difference, Direction};
 use crate::book::Book;
 use crate::encode::{Decision, Outline, Place, Space, Switches, Voice};
 use crate::logic::Lit;
-use crate::{Answer, Ground, Status, Undecided, Witness};
+use crate::{Answer, Status, Undecided, Witness};
 
 /// The most edits that are shown to cause one kind of difference of one action. The first settles the verdict.
 const WITNESSES: usize = 16;
@@ -47,11 +47,7 @@ impl<'a> Side<'a> {
     }
 
     fn causes(&self, voices: impl IntoIterator<Item = Voice>) -> Vec<(Cause, Lit)> {
-        let cause = |ground| match ground {
-            Ground::Rule(rule) => Cause::Rule(self.book.rules[rule].id.clone()),
-            Ground::Builtin(check) => Cause::Builtin(check),
-        };
-        voices.into_iter().map(|(ground, applies)| (cause(ground), applies)).collect()
+        voices.into_iter().map(|(ground, applies)| (self.book.cause(ground), applies)).collect()
     }
 
     /// What gives a request this status. None of it applies on a side that gives a looser one.
@@ -89,8 +85,8 @@ struct Target {
 fn targets(space: &mut Space, strict: &Side, loose: &Side) -> Vec<Target> {
     let tighter_limits = strict.causes(strict.decision.tighter_than(space, &loose.decision));
     let [strict_waits, loose_waits] =
-        [strict, loose].map(|side| Waits::of(&side.book.vocabulary, &side.decision));
-    let harder_waits = strict.causes(strict_waits.harder_than(space, &loose_waits));
+        [strict, loose].map(|side| Waits::of(side.book, &side.decision));
+    let harder_waits = strict_waits.harder_than(space, &loose_waits);
     // Where only one side also waits for a condition, the approved status shows which is stricter.
     let [strict_holds, loose_holds] =
         [strict, loose].map(|side| side.decision.is(Status::Pause, true));
