@@ -17,6 +17,7 @@ mod encoding;
 mod enforce;
 mod enumeration;
 mod formats;
+mod fuzzing;
 mod plans;
 mod renderers;
 mod support;
