@@ -38,9 +38,13 @@ impl<'s> Generator<'s> {
     pub fn source(&mut self) -> Value {
         let (shape, words) = (self.shape, self.shape.dialect.words());
         let declared = |prefix: &str, n: usize| json!({"id": format!("{prefix}{n}"), "name": format!("No. {n}"), "tags": [format!("{prefix}s{}", n / GROUP)]});
-        let actions = (0..shape.actions).map(|n| with(declared("act", n), json!({"kinds": ["worker"]})));
+        let actions =
+            (0..shape.actions).map(|n| with(declared("act", n), json!({"kinds": ["worker"]})));
         let roles = (0..shape.roles).map(|n| {
-            let listed: Value = (0..shape.actions).filter(|&action| lists(n, action)).map(|action| format!("act{action}")).collect();
+            let listed: Value = (0..shape.actions)
+                .filter(|&action| lists(n, action))
+                .map(|action| format!("act{action}"))
+                .collect();
             with(declared("role", n), json!({"kind": "worker", words.actions: listed}))
         });
         let facts = (0..shape.facts).map(|n| {
@@ -57,7 +61,10 @@ impl<'s> Generator<'s> {
             "limits": [{"id": "spend", "requestedFact": "fact0"}, {"id": "pace"}],
             "rules": (0..shape.rules).map(|n| self.rule(n)).collect::<Value>(),
         });
-        with(if shape.dialect == Dialect::Agents { identity } else { json!({"site": identity}) }, declarations)
+        with(
+            if shape.dialect == Dialect::Agents { identity } else { json!({"site": identity}) },
+            declarations,
+        )
     }
 
     fn rule(&mut self, n: usize) -> Value {
@@ -81,13 +88,18 @@ impl<'s> Generator<'s> {
         rule["then"] = match self.random.random_range(0..10) {
             0 => json!({"answer": "allow"}),
             1 => json!({"answer": "wait", "for": "condition"}),
-            2..5 => json!({"answer": "wait", "for": "approval", "by": AUTHORITIES.choose(&mut self.random)}),
+            2..5 => {
+                json!({"answer": "wait", "for": "approval", "by": AUTHORITIES.choose(&mut self.random)})
+            }
             5..7 => json!({"answer": "deny"}),
-            limit => json!({"answer": "limit", "limits": {(["spend", "pace"][limit % 2]): self.random.random_range(1..1000)}}),
+            limit => {
+                json!({"answer": "limit", "limits": {(["spend", "pace"][limit % 2]): self.random.random_range(1..1000)}})
+            }
         };
         if self.random.random_bool(shape.with_history) {
             let counted = format!("tag:acts{}", self.random.random_range(0..shape.actions) / GROUP);
-            let (count, window) = (self.random.random_range(1..8), [5, 30, 720].choose(&mut self.random));
+            let (count, window) =
+                (self.random.random_range(1..8), [5, 30, 720].choose(&mut self.random));
             rule["history"] = json!([{shape.dialect.words().actions: counted, "op": ">", "value": count, "withinMinutes": window}]);
         }
         rule
@@ -96,25 +108,37 @@ impl<'s> Generator<'s> {
     /// The more there are to choose from, the rarer a `*`.
     fn selector(&mut self, prefix: &str, declared: usize) -> Value {
         let chosen = self.random.random_range(0..declared);
-        if self.shape.all_overlap || self.random.random_bool(if declared <= 25 { 0.4 } else { 0.01 }) {
+        if self.shape.all_overlap
+            || self.random.random_bool(if declared <= 25 { 0.4 } else { 0.01 })
+        {
             json!("*")
         } else if self.random.random_bool(0.5) {
             json!(format!("tag:{prefix}s{}", chosen / GROUP))
         } else {
-            json!([format!("{prefix}{chosen}"), format!("{prefix}{}", self.random.random_range(0..declared))])
+            json!([
+                format!("{prefix}{chosen}"),
+                format!("{prefix}{}", self.random.random_range(0..declared))
+            ])
         }
     }
 
     fn condition(&mut self, fact: usize) -> Value {
         let test = match type_of(fact) {
-            FactType::Number => json!({"op": (["<", "<=", ">", ">="].choose(&mut self.random)), "value": self.value(fact)}),
+            FactType::Number => {
+                json!({"op": (["<", "<=", ">", ">="].choose(&mut self.random)), "value": self.value(fact)})
+            }
             FactType::Time => {
                 let from = self.random.random_range(0..1440);
-                let [from, to] = [from, from + self.random.random_range(30..600)].map(|at| TimeOfDay::from_minutes(at).to_string());
+                let [from, to] = [from, from + self.random.random_range(30..600)]
+                    .map(|at| TimeOfDay::from_minutes(at).to_string());
                 json!({"op": "between", "from": from, "to": to})
             }
-            FactType::String => json!({"op": "in", "values": (0..self.shape.list_length).map(|_| self.value(fact)).collect::<Value>()}),
-            _ => json!({"op": (["==", "==", "!="].choose(&mut self.random)), "value": self.value(fact)}),
+            FactType::String => {
+                json!({"op": "in", "values": (0..self.shape.list_length).map(|_| self.value(fact)).collect::<Value>()})
+            }
+            _ => {
+                json!({"op": (["==", "==", "!="].choose(&mut self.random)), "value": self.value(fact)})
+            }
         };
         with(json!({"fact": format!("fact{fact}")}), test)
     }
@@ -124,10 +148,14 @@ impl<'s> Generator<'s> {
         match type_of(fact) {
             FactType::Number => json!(f64::from(random.random_range(0..100_000)) / 100.0),
             FactType::Boolean => json!(random.random_bool(0.5)),
-            FactType::Time => json!(TimeOfDay::from_minutes(random.random_range(0..1440)).to_string()),
+            FactType::Time => {
+                json!(TimeOfDay::from_minutes(random.random_range(0..1440)).to_string())
+            }
             FactType::Day => json!(DAYS.choose(random)),
             FactType::Enum => json!(TIERS.choose(random)),
-            FactType::String => json!(format!("s{}", random.random_range(0..self.shape.list_length * 10))),
+            FactType::String => {
+                json!(format!("s{}", random.random_range(0..self.shape.list_length * 10)))
+            }
         }
     }
 
@@ -135,7 +163,8 @@ impl<'s> Generator<'s> {
     pub fn event(&mut self, n: usize) -> Value {
         let (shape, words) = (self.shape, self.shape.dialect.words());
         let participant = self.random.random_range(0..shape.participants);
-        let (role, action) = (participant % shape.roles, self.random.random_range(0..shape.actions));
+        let (role, action) =
+            (participant % shape.roles, self.random.random_range(0..shape.actions));
         let mut request = json!({
             "participant": {"id": format!("worker{participant}"), "kind": "worker", "roleId": format!("role{role}")},
             words.action: format!("act{}", if lists(role, action) { action } else { (action + 1) % shape.actions }),

@@ -49,13 +49,18 @@ struct Options {
 fn main() -> Result<()> {
     let Options { binary, shapes, jobs, workload: folders, seed, patience } = Options::parse();
     let bench = Bench { binary: binary.canonicalize()?, jobs, patience };
-    let is_wanted = |name: &str| shapes.is_empty() || shapes.iter().any(|wanted| name.contains(wanted));
+    let is_wanted =
+        |name: &str| shapes.is_empty() || shapes.iter().any(|wanted| name.contains(wanted));
     let run = |workload: Workload| {
         commands::on_a_rulebook(&bench, &workload)?;
         library::calls(&bench, &workload)
     };
 
-    println!("{}, {} cores\n", ruleproof_smt::solver_version(), std::thread::available_parallelism()?);
+    println!(
+        "{}, {} cores\n",
+        ruleproof_smt::solver_version(),
+        std::thread::available_parallelism()?
+    );
     println!("| workload | job | time | peak memory | |\n|---|---|--:|--:|---|");
     if !folders.is_empty() {
         return folders.iter().try_for_each(|folder| run(Workload::from_folder(folder)?));
@@ -63,5 +68,8 @@ fn main() -> Result<()> {
     if is_wanted("examples") {
         commands::on_examples(&bench)?;
     }
-    shapes::all().iter().filter(|shape| is_wanted(&shape.name)).try_for_each(|shape| run(Workload::generate(shape, seed)?))
+    shapes::all()
+        .iter()
+        .filter(|shape| is_wanted(&shape.name))
+        .try_for_each(|shape| run(Workload::generate(shape, seed)?))
 }

@@ -49,10 +49,12 @@ impl Bench {
 
     /// Runs the binary in `folder` for what it prints, untimed.
     pub fn output(&self, folder: &Path, arguments: &str) -> Result<String> {
-        let output = Command::new(&self.binary).current_dir(folder).args(arguments.split(' ')).output()?;
+        let output =
+            Command::new(&self.binary).current_dir(folder).args(arguments.split(' ')).output()?;
         match output.status.code() {
             Some(0 | 1) => Ok(String::from_utf8(output.stdout)?),
-            _ => Err(format!("ruleproof {arguments}: {}", String::from_utf8_lossy(&output.stderr)).into()),
+            _ => Err(format!("ruleproof {arguments}: {}", String::from_utf8_lossy(&output.stderr))
+                .into()),
         }
     }
 
@@ -65,18 +67,30 @@ impl Bench {
             // Some commands refuse to replace a file.
             let _ = fs::remove_file(folder.join("new"));
             command.envs(job.threads.map(|threads| ("RAYON_NUM_THREADS", threads.to_string())));
-            command.args(job.arguments.split(' ')).current_dir(folder).stdout(Stdio::null()).stderr(Stdio::null()).status()
+            command
+                .args(job.arguments.split(' '))
+                .current_dir(folder)
+                .stdout(Stdio::null())
+                .stderr(Stdio::null())
+                .status()
         };
         let start = Instant::now();
         let watched = ["-f", "%M", "-o", "peak", "timeout", &self.patience.to_string()];
         let status = run(Command::new("time").args(watched).arg(&self.binary))?;
         let first = start.elapsed();
-        let kilobytes: u64 = fs::read_to_string(folder.join("peak"))?.lines().last().unwrap_or_default().parse()?;
+        let kilobytes: u64 =
+            fs::read_to_string(folder.join("peak"))?.lines().last().unwrap_or_default().parse()?;
 
         let (time, note) = match (status.code(), job.handles) {
             (Some(0 | 1), handles) => {
-                let time = if first > 3 * ENOUGH { first } else { median(|| run(&mut Command::new(&self.binary))) };
-                let rate = |(count, things)| format!("{:.0} {things} a second", count as f64 / time.as_secs_f64());
+                let time = if first > 3 * ENOUGH {
+                    first
+                } else {
+                    median(|| run(&mut Command::new(&self.binary)))
+                };
+                let rate = |(count, things)| {
+                    format!("{:.0} {things} a second", count as f64 / time.as_secs_f64())
+                };
                 (time, handles.map(rate).unwrap_or_default())
             }
             (Some(124), _) => (first, "gave up".into()),

@@ -27,7 +27,8 @@ pub struct Shape {
 /// Agents have many tools and few scopes; robots have few actions and many areas.
 fn usual(dialect: Dialect, rules: usize) -> Shape {
     let (few, many) = (20, (rules / 5).max(10));
-    let (name, actions, areas) = if dialect == Dialect::Agents { ("agents", many, few) } else { ("robots", few, many) };
+    let (name, actions, areas) =
+        if dialect == Dialect::Agents { ("agents", many, few) } else { ("robots", few, many) };
     Shape {
         name: format!("{name}, {rules} rules"),
         dialect,
@@ -47,8 +48,11 @@ fn usual(dialect: Dialect, rules: usize) -> Shape {
 }
 
 pub fn all() -> Vec<Shape> {
-    let stretched = |name: &str| Shape { name: name.into(), events: 50_000, ..usual(Dialect::Agents, 1000) };
-    let sizes = [20, 100, 1000, 5000].into_iter().flat_map(|rules| Dialect::ALL.iter().map(move |&dialect| usual(dialect, rules)));
+    let stretched =
+        |name: &str| Shape { name: name.into(), events: 50_000, ..usual(Dialect::Agents, 1000) };
+    let sizes = [20, 100, 1000, 5000]
+        .into_iter()
+        .flat_map(|rules| Dialect::ALL.iter().map(move |&dialect| usual(dialect, rules)));
     let others = [
         Shape { all_overlap: true, events: 2000, ..stretched("all overlap") },
         Shape { roles: 2000, ..stretched("2000 roles") },

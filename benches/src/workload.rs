@@ -41,9 +41,17 @@ impl Workload {
 
     pub fn from_folder(given: &Path) -> Result<Self> {
         let folder = TempDir::new()?;
-        std::os::unix::fs::symlink(given.join("events.jsonl").canonicalize()?, folder.path().join("events.jsonl"))?;
+        std::os::unix::fs::symlink(
+            given.join("events.jsonl").canonicalize()?,
+            folder.path().join("events.jsonl"),
+        )?;
         let source = ruleproof::json::parse(&fs::read(given.join("source.json"))?)?;
-        Self::complete(given.file_name().unwrap_or_default().display().to_string(), folder, source, false)
+        Self::complete(
+            given.file_name().unwrap_or_default().display().to_string(),
+            folder,
+            source,
+            false,
+        )
     }
 
     fn complete(name: String, folder: TempDir, source: Value, yaml: bool) -> Result<Self> {
@@ -52,11 +60,26 @@ impl Workload {
             events += 1;
             if requests.len() < MOST_REQUESTS {
                 let mut event: Value = line?.parse()?;
-                requests.push(with(event["request"].take(), json!({"now": event["at"], "history": []})).to_string());
+                requests.push(
+                    with(event["request"].take(), json!({"now": event["at"], "history": []}))
+                        .to_string(),
+                );
             }
         }
-        let (file, text) = if yaml { ("source.yaml", serde_saphyr::to_string(&source)?) } else { ("source.json", source.to_string()) };
-        let workload = Self { name, folder, file, rulebook: Rulebook::load(&source)?, source, events, requests };
+        let (file, text) = if yaml {
+            ("source.yaml", serde_saphyr::to_string(&source)?)
+        } else {
+            ("source.json", source.to_string())
+        };
+        let workload = Self {
+            name,
+            folder,
+            file,
+            rulebook: Rulebook::load(&source)?,
+            source,
+            events,
+            requests,
+        };
         workload.write(file, text)?;
         workload.write("requests.jsonl", workload.requests.iter().join("\n"))?;
         workload.write_edits()?;
@@ -72,10 +95,18 @@ impl Workload {
     fn write_edits(&self) -> Result<()> {
         let mut edited = self.source.clone();
         let rules = edited["rules"].as_array_mut().ok_or("the source has no rules")?;
-        let place = rules.iter().rposition(|rule| rule["then"]["answer"] == "deny").ok_or("no rule denies")?;
+        let place = rules
+            .iter()
+            .rposition(|rule| rule["then"]["answer"] == "deny")
+            .ok_or("no rule denies")?;
         let rule = rules.remove(place);
-        let selection = ["id", "who", "does", "where", "when", "history"].into_iter().filter_map(|key| Some((key, rule.get(key)?.clone())));
-        self.write("properties.json", json!({"properties": [with(selection.collect(), json!({"always": ["BLOCK"]}))]}))?;
+        let selection = ["id", "who", "does", "where", "when", "history"]
+            .into_iter()
+            .filter_map(|key| Some((key, rule.get(key)?.clone())));
+        self.write(
+            "properties.json",
+            json!({"properties": [with(selection.collect(), json!({"always": ["BLOCK"]}))]}),
+        )?;
         self.write("draft.json", rule)?;
         self.write("edited.json", edited)
     }
@@ -87,7 +118,10 @@ impl Workload {
             let request = Value::from(Node::parse(line)?);
             let plan = |steps| {
                 let step = json!({words.action: request[words.action], words.area: request[words.area_id]});
-                with(request.clone(), json!({"initialFacts": request["facts"], "stepDurationSeconds": 1, "steps": vec![step; steps]}))
+                with(
+                    request.clone(),
+                    json!({"initialFacts": request["facts"], "stepDurationSeconds": 1, "steps": vec![step; steps]}),
+                )
             };
             if self.rulebook.evaluate_plan(&Node::from(&plan(20))).first_violation.is_none() {
                 return self.write("plan.json", plan(PLAN_STEPS));
