@@ -19,30 +19,26 @@ pub struct Site {
 
 /// Whether everything that `inner` selects, `outer` selects too. History and reachability play no part.
 pub fn is_inside(inner: &Selection, outer: &Selection) -> bool {
-    inner.roles.members.is_subset(&outer.roles.members)
+    // The conditions come first because they are few, and the sets may be long.
+    outer.when.iter().filter(|constraint| constraint.restricts).all(|constraint| {
+        inner.values_of(constraint.fact).is_some_and(|values| values.is_subset(&constraint.values))
+    }) && inner.roles.members.is_subset(&outer.roles.members)
         && inner.actions.members.is_subset(&outer.actions.members)
         && inner.areas.members.is_subset(&outer.areas.members)
-        && outer.when.iter().filter(|constraint| constraint.restricts).all(|constraint| {
-            inner
-                .values_of(constraint.fact)
-                .is_some_and(|values| values.is_subset(&constraint.values))
-        })
 }
 
 /// Finds the pairs of a rulebook's rules that overlap.
 pub struct Overlaps<'e> {
     engine: &'e Engine,
     /// The unconditional never rules, behind which nothing is reachable.
-    walls: IdSet<Rule>,
+    walls: Vec<Id<Rule>>,
 }
 
 impl<'e> Overlaps<'e> {
     /// For the rules of `engine`.
     pub fn of(engine: &'e Engine) -> Self {
-        Self {
-            engine,
-            walls: engine.rules().those(|rule| rule.never && rule.selection.is_unconditional()),
-        }
+        let walls = engine.rules().those(|rule| rule.never && rule.selection.is_unconditional());
+        Self { engine, walls: walls.iter().collect() }
     }
 
     /// The later rules that overlap `first`, each with a site where they do.
@@ -90,6 +86,7 @@ impl<'e> Overlaps<'e> {
             let walls = self
                 .walls
                 .iter()
+                .copied()
                 .filter(|wall| facing.contains(*wall) && !pair.contains(wall))
                 .collect_vec();
             if let Some(tried) = tried.get(&walls) {
