@@ -7,8 +7,8 @@ use serde_json::Value;
 use super::{Error, Sampler, Verifier};
 use crate::engine::{Decider, Decision, Engine, Status};
 
-/// How many requests every run compares.
-const SAMPLE_SIZE: usize = 128;
+/// How many requests an audit compares.
+pub(super) const SAMPLE_SIZE: usize = 128;
 
 /// How a comparison went in which nothing differed.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]

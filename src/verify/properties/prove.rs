@@ -9,6 +9,7 @@ use super::claim::decided;
 use super::{Claim, Conclusion, Proof, Proofs, Properties, Property};
 use crate::engine::{Decider, Engine, Request};
 use crate::json::Fingerprint;
+use crate::verify::pin::SAMPLE_SIZE;
 use crate::verify::sentence::supplied;
 use crate::verify::verifier::confirm;
 use crate::verify::{Error, Progress, Sampler, Verifier, listed, request_in_words};
@@ -16,11 +17,26 @@ use crate::verify::{Error, Progress, Sampler, Verifier, listed, request_in_words
 /// How many requests the engine tries against each answer that says there is none.
 const TRIES: usize = 64;
 
+/// How many requests are pinned for each property, and again for the rules at large.
+const PINS: usize = 16;
+
+impl Properties {
+    /// Requests on the edges of the rules, and of what the properties select.
+    fn sample(&self) -> Vec<Value> {
+        let mut sampler = Sampler::by_fingerprint(&self.engine);
+        let mut requests = (0..PINS).map(|_| sampler.request()).collect_vec();
+        let aimed = (PINS * self.list.len()).min(SAMPLE_SIZE - PINS);
+        let targets = self.list.iter().cycle().take(aimed);
+        requests.extend(targets.map(|property| sampler.near(&property.selection)));
+        requests
+    }
+}
+
 impl Verifier<'_> {
     /// Proves or refutes `properties`, which were read for this rulebook.
     pub fn prove(&self, properties: &Properties, progress: &dyn Progress) -> Result<Proofs, Error> {
         let (proofs, sample) =
-            rayon::join(|| self.proofs(properties, progress), || self.pin_sample());
+            rayon::join(|| self.proofs(properties, progress), || self.pin(&properties.sample()));
         Ok(Proofs { properties: proofs?, sample: sample? })
     }
 
