@@ -12,11 +12,25 @@ use crate::query::reach::Reach;
 const BATCH: usize = 48;
 
 impl Job<'_> {
-    /// The doubts about the claims that `row` overlaps later rules, and that it is or is not inside any.
+    /// The rule of a pair within whose selectors their overlap is sought: the narrower, which is less to encode.
+    fn host(&self, claim: &Overlap) -> usize {
+        let breadth = |rule: usize| {
+            let region = &self.book.rules[rule].selection.region;
+            [&region.roles, &region.actions, &region.areas]
+                .iter()
+                .map(|set| set.count_ones(..) as u128)
+                .product::<u128>()
+        };
+        if breadth(claim.first) <= breadth(claim.second) { claim.first } else { claim.second }
+    }
+
+    /// The doubts about the overlaps that `row` hosts, and about whether it is inside any of its partners.
     pub(super) fn confirm_overlaps(&self, row: usize) -> Vec<Doubt> {
         let in_shard =
             self.overlaps[row].iter().filter(|overlap| self.options.shard.has(overlap.first));
-        let claims: Vec<_> = in_shard.copied().collect();
+        let mut claims: Vec<_> = in_shard.copied().collect();
+        // A broad rule hosts few, and only the batches that have those need its role lists.
+        claims.sort_by_cached_key(|claim| self.host(claim) != row);
         claims
             .chunks(BATCH)
             .enumerate()
@@ -47,7 +61,7 @@ impl Job<'_> {
             reach.for_pair([claim.first, claim.second].map(|rule| reach.is_unconditional(rule)))
         };
         for (claim, &in_partner) in
-            claims.iter().zip(&in_partners).filter(|(claim, _)| claim.first == row)
+            claims.iter().zip(&in_partners).filter(|(claim, _)| self.host(claim) == row)
         {
             space.solver.prepare(&[in_partner, reachable(claim)]);
         }
@@ -66,7 +80,7 @@ impl Job<'_> {
             let (pair, partner) =
                 (Pair::of(claim.first, claim.second), &book.rules[claim.partner_of(row)]);
             let mut refute = || -> Answer<Option<String>> {
-                if claim.first == row {
+                if self.host(claim) == row {
                     space.solver.note(|| format!("{} overlaps {}", rule.id, partner.id));
                     let witness = self.witnesses.get(&pair).copied();
                     if let Some(fault) = self.refute_overlap(
@@ -98,7 +112,7 @@ impl Job<'_> {
                 }
             }
         }
-        self.report(claims.iter().filter(|claim| claim.first == row).count() as u64);
+        self.report(claims.iter().filter(|claim| self.host(claim) == row).count() as u64);
         self.close(space, || format!("overlaps-{row}-{part}"));
         doubts
     }
