@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::excerpt::Excerpt;
 use crate::json::Node;
 use crate::named::named_enum;
 use crate::values::Timestamp;
@@ -23,6 +24,7 @@ pub(super) struct Event<'a> {
     pub at: Cow<'a, str>,
     pub time: Timestamp,
     pub outcome: Option<Recorded>,
+    pub excerpt: Option<Excerpt>,
 }
 
 impl<'a> Event<'a> {
@@ -41,6 +43,7 @@ impl<'a> Event<'a> {
                 .and_then(Recorded::named)
                 .ok_or_else(|| format!("`outcome` must be one of {}", Recorded::NAMES.join(", ")))
         };
-        Ok((Self { at, time, outcome: json.get("outcome").map(recorded).transpose()? }, request))
+        let outcome = json.get("outcome").map(recorded).transpose()?;
+        Ok((Self { at, time, outcome, excerpt: Excerpt::of(json) }, request))
     }
 }

@@ -19,14 +19,18 @@
 
 mod comparison;
 mod event;
+mod excerpt;
 mod replay;
 mod report;
 mod tally;
 
 use std::io::Read;
+use std::sync::OnceLock;
 
 pub use comparison::{Change, Comparison, RuleChange};
 pub use event::Recorded;
+#[cfg(feature = "gate")]
+pub(crate) use excerpt::history_mark;
 pub use report::{
     Conflict, Counts, Difference, Gap, MissingFact, Occurrences, Report, Row, RuleCounts, RuleIds,
     Stall,
@@ -34,6 +38,7 @@ pub use report::{
 
 use self::comparison::Changes;
 use self::event::Event;
+use self::excerpt::Excerpt;
 use self::replay::{Replay, Requests};
 use crate::conflicts::TooManyFindings;
 use crate::engine::{LedgerLayout, Status};
@@ -125,9 +130,10 @@ impl<'r> Backtest<'r> {
             }),
             watcher,
         };
+        let marks = Default::default();
         let State { tally, proposed, .. } =
             json::in_order(Records::or_list_items(log), state, |batch, turn| {
-                match self.read(batch) {
+                match self.read(batch, &marks) {
                     Ok((events, baseline, proposed)) => {
                         let decisions = (baseline.decide_early(), proposed.decide_early());
                         turn.take(|state| {
@@ -146,6 +152,7 @@ impl<'r> Backtest<'r> {
     fn read<'b>(
         &'b self,
         batch: &'b Batch,
+        marks: &[OnceLock<String>; 2],
     ) -> Result<(Vec<Event<'b>>, Requests<'b>, Requests<'b>), json::Error> {
         let size = batch.records().len();
         let mut events = Vec::with_capacity(size);
@@ -155,9 +162,13 @@ impl<'r> Backtest<'r> {
             let json = record.parse()?;
             let (event, request) = Event::read(&json)
                 .map_err(|message| json::Error { message, position: record.position() })?;
-            baseline.read(self.rulebook, request, event.time);
+            let read = |requests: &mut Requests<'b>, rulebook: &'b Rulebook, mark| {
+                let bare = event.excerpt.and_then(|_| Excerpt::set_aside(&json, rulebook, mark));
+                requests.read(rulebook, bare.as_ref().unwrap_or(request), event.time);
+            };
+            read(&mut baseline, self.rulebook, &marks[0]);
             if let Some(rulebook) = self.proposed {
-                proposed.read(rulebook, request, event.time);
+                read(&mut proposed, rulebook, &marks[1]);
             }
             events.push(event);
         }
@@ -182,9 +193,11 @@ impl<W: FnMut(Moment)> State<'_, '_, W> {
     ) {
         let mut proposed = proposed.iter_mut();
         for (event, early) in events.iter().zip(&mut baseline) {
+            self.baseline.excerpt = event.excerpt;
             let decision = self.baseline.decide(early);
             self.baseline.remember(decision, event.time);
             if let Some(((replay, changes), early)) = self.proposed.as_mut().zip(proposed.next()) {
+                replay.excerpt = event.excerpt;
                 let after = replay.decide(early);
                 changes.add(event, [decision, after], &mut self.tally.basics, replay);
                 replay.remember(after, event.time);

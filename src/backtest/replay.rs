@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use super::HistoryOf;
+use super::excerpt::Excerpt;
 use crate::engine::{Decision, Engine, Given, History, Ledger, LedgerLayout, Request};
 use crate::json::{Fingerprint, Node};
 use crate::values::Timestamp;
@@ -31,16 +32,23 @@ impl<'a> Requests<'a> {
     }
 }
 
+type Ledgers<'l> = HashMap<Box<str>, Ledger<'l>>;
+
 pub(super) struct Replay<'l> {
     layout: &'l LedgerLayout<'l>,
     history_of: HistoryOf,
-    ledgers: HashMap<Box<str>, Ledger<'l>>,
+    /// That of the event at hand, if a gate wrote it.
+    pub excerpt: Option<Excerpt>,
+    ledgers: Ledgers<'l>,
+    /// By principal, and only of a gate's events.
+    shared: Ledgers<'l>,
     empty: Ledger<'l>,
 }
 
 impl<'l> Replay<'l> {
     pub fn new(layout: &'l LedgerLayout<'l>, history_of: HistoryOf) -> Self {
-        Self { layout, history_of, ledgers: HashMap::default(), empty: Ledger::new(layout) }
+        let (ledgers, shared) = Default::default();
+        Self { layout, history_of, excerpt: None, ledgers, shared, empty: Ledger::new(layout) }
     }
 
     pub fn decide<'e, 'r, 'a>(
@@ -55,16 +63,20 @@ impl<'l> Replay<'l> {
         request: &'r Request<'a>,
         approvals_bound_to: Option<&Fingerprint>,
     ) -> Decision<'r, 'a> {
-        let participant = Some(request.names().participant.as_ref()).filter(|id| !id.is_empty());
-        let history =
-            participant.map(|id| self.ledgers.get(id).unwrap_or(&self.empty) as &dyn History);
+        let (ledgers, owner) = match self.excerpt {
+            Some(Excerpt { of_principal: true }) => (&self.shared, &request.names().principal),
+            _ => (&self.ledgers, &request.names().participant),
+        };
+        let history = (!owner.is_empty())
+            .then(|| ledgers.get(owner.as_ref()).unwrap_or(&self.empty) as &dyn History);
         request.decide_given(Given { history, approvals_bound_to, ..Given::default() })
     }
 
     /// Adds a decided request to its participant's history.
     pub fn remember(&mut self, decision: &Decision<'_, '_>, at: Timestamp) {
         let (request, names) = (decision.request(), decision.request().names());
-        let counts = self.history_of == HistoryOf::Asked || decision.status().may_run();
+        let counts = (self.history_of == HistoryOf::Asked && self.excerpt.is_none())
+            || decision.status().may_run();
         if !counts || names.participant.is_empty() || names.action.is_empty() {
             return;
         }
@@ -72,13 +84,13 @@ impl<'l> Replay<'l> {
         if !self.layout.is_changed_by(entry) {
             return;
         }
-        match self.ledgers.get_mut(names.participant.as_ref()) {
+        let record = |ledgers: &mut Ledgers<'l>, owner: &str| match ledgers.get_mut(owner) {
             Some(ledger) => ledger.record(entry),
-            None => self
-                .ledgers
-                .entry(names.participant.as_ref().into())
-                .or_insert(Ledger::new(self.layout))
-                .record(entry),
+            None => ledgers.entry(owner.into()).or_insert(Ledger::new(self.layout)).record(entry),
+        };
+        record(&mut self.ledgers, &names.participant);
+        if self.excerpt.is_some() {
+            record(&mut self.shared, &names.principal);
         }
     }
 }

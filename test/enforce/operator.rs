@@ -103,3 +103,25 @@ fn the_operators_commands_make_no_store() {
     office.run("gate pending --config gate.json").exits(2).says("no such store");
     assert!(!office.path("gate.db").exists());
 }
+
+#[test]
+fn a_proposed_history_rule_is_tried_on_all_that_the_principals_agents_ran() {
+    let cap =
+        |value| deny("cap", json!({"history": [{"tools": "pay", "op": ">=", "value": value}]}));
+    let office = office(json!([cap(100)]), json!({}));
+    for agent in ["one", "two"] {
+        let session =
+            json!({"principal": {"id": "sam"}, "participant": {"id": agent, "roleId": "clerk"}});
+        office.write(
+            "gate.json",
+            merged(super::client::config(), json!({"session": session})).to_string(),
+        );
+        let mut client = Client::of(&office);
+        assert_eq!(client.fate("pay", json!({})), "args_wellformed");
+        assert!((0..22).all(|_| client.fate("pay", json!({"sum": 1})) == "ran"));
+    }
+    office.write("tighter.json", super::client::source(json!([cap(40)])).to_string());
+    let comparison =
+        office.run("backtest rules.json gate.jsonl --proposed tighter.json --format json").json();
+    assert_eq!(comparison["newlyBlocked"].as_array().unwrap().len(), 4);
+}

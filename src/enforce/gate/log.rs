@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 
 use crate::backtest::Recorded;
 use crate::enforce::store::private_file;
-use crate::enforce::{Governed, RunOutcome, Session, Uncertain};
+use crate::enforce::{Governed, HistoryOf, RunOutcome, Session, Uncertain};
 use crate::values::Timestamp;
 
 /// The scope of a call that the gate refused by itself. No id has a space, so a backtest blocks it too.
@@ -44,6 +44,7 @@ impl Log {
         &self,
         governed: &Governed<'_, T>,
         session: &Session,
+        history_mark: &str,
         tool: &str,
         now: Timestamp,
     ) -> io::Result<()> {
@@ -64,7 +65,10 @@ impl Log {
                 )
             }
         };
-        self.append(&json!({"at": at, "status": status, "outcome": outcome, "ruleIds": rule_ids, "request": request}))
+        self.append(&json!({
+            "at": at, "status": status, "outcome": outcome, "ruleIds": rule_ids, "request": request,
+            "excerpt": {"of": session.history, "for": history_mark},
+        }))
     }
 
     /// Adds a reconciled call, if its gate died before it could.
@@ -75,7 +79,11 @@ impl Log {
         let outcome = if happened { Recorded::Happened } else { Recorded::DidNotHappen };
         let (at, status, request) =
             (call.intent.at.to_string(), call.intent.status, &call.intent.request);
-        self.append(&json!({"at": at, "status": status, "outcome": outcome, "request": request}))
+        // No rulebook is at hand, so a backtest takes its history as it is.
+        let excerpt = json!({"of": HistoryOf::Principal});
+        self.append(&json!({
+            "at": at, "status": status, "outcome": outcome, "request": request, "excerpt": excerpt,
+        }))
     }
 
     /// One write, so that the lines of several gates do not mix.

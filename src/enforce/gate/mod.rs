@@ -40,6 +40,7 @@ use self::upstream::Upstream;
 use super::harness::system_time;
 use super::{Adapter, SqliteStore, Stage, StoreError};
 use crate::Rulebook;
+use crate::backtest::history_mark;
 use crate::model::{Dialect, Otherwise, Outcome};
 use crate::values::Timestamp;
 
@@ -83,6 +84,8 @@ pub struct Gate {
     config: Config,
     store: SqliteStore,
     log: Log,
+    /// Tells a backtest which rules the logged histories were cut for.
+    history_mark: String,
     /// Once a call has gone unrecorded, no other runs.
     log_failure: OnceLock<io::Error>,
 }
@@ -112,7 +115,8 @@ impl Gate {
         let Files { store, log } = config.files.clone();
         let store = SqliteStore::open(&store).map_err(|error| GateError::Store(store, error))?;
         let log = Log::open(&log).map_err(|error| GateError::Log(log, error))?;
-        Ok(Self { rulebook, config, store, log, log_failure: OnceLock::new() })
+        let history_mark = history_mark(&rulebook);
+        Ok(Self { rulebook, config, store, log, history_mark, log_failure: OnceLock::new() })
     }
 
     /// Starts `server`, and serves one client on standard input and output until it hangs up.
@@ -178,7 +182,7 @@ impl Gate {
                 adapter.govern_call(&prepared.call, &prepared, forward)
             }
         };
-        if let Err(failure) = self.log.record(&governed, session, tool, now) {
+        if let Err(failure) = self.log.record(&governed, session, &self.history_mark, tool, now) {
             self.log_failure.get_or_init(|| failure);
         }
         reply::reply(governed, &clamped)
