@@ -74,10 +74,17 @@ fn main() -> Result<()> {
         for (client, times) in clients.iter_mut().zip(&mut times) {
             times.push(timed(|| client.call())?);
         }
-        times[3].push(timed(|| Ok(page.write_all_at(&[1; 4096], 0).and_then(|()| page.sync_all())?))?);
+        times[3].push(timed(|| {
+            Ok(page.write_all_at(&[1; 4096], 0).and_then(|()| page.sync_all())?)
+        })?);
     }
     println!("| | median | 99th percentile |\n|---|--:|--:|");
-    let names = ["a direct call", "through the gate", "with a million calls of history", "one sync of the disk"];
+    let names = [
+        "a direct call",
+        "through the gate",
+        "with a million calls of history",
+        "one sync of the disk",
+    ];
     for (name, mut times) in names.into_iter().zip(times) {
         times.sort();
         println!("| {name} | {:.0?} | {:.1?} |", times[CALLS / 2], times[CALLS * 99 / 100]);
@@ -99,7 +106,10 @@ fn serve() -> Result<()> {
             Some("tools/call") => json!({"content": [{"type": "text", "text": "done"}]}),
             _ => continue,
         };
-        io::stdout().write_all(format!("{}\n", json!({"jsonrpc": "2.0", "id": request["id"], "result": result})).as_bytes())?;
+        io::stdout().write_all(
+            format!("{}\n", json!({"jsonrpc": "2.0", "id": request["id"], "result": result}))
+                .as_bytes(),
+        )?;
     }
     Ok(())
 }
@@ -125,7 +135,8 @@ impl Client {
     }
 
     fn start(mut command: Command) -> Result<Self> {
-        let mut process = command.arg("serve").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let mut process =
+            command.arg("serve").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let answers = BufReader::new(process.stdout.take().ok_or("no pipe")?).lines();
         let mut client = Self { process, answers };
         client.request("initialize", hello("clientInfo"))?;
@@ -134,12 +145,14 @@ impl Client {
 
     fn call(&mut self) -> Result<()> {
         let arguments = json!({"path": "notes/today.txt", "cost": 1, "text": "word ".repeat(200)});
-        let answer = self.request("tools/call", json!({"name": "write", "arguments": arguments}))?;
+        let answer =
+            self.request("tools/call", json!({"name": "write", "arguments": arguments}))?;
         if answer.contains("done") { Ok(()) } else { Err(answer.into()) }
     }
 
     fn request(&mut self, method: &str, params: Value) -> Result<String> {
-        let line = format!("{}\n", json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}));
+        let line =
+            format!("{}\n", json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}));
         self.process.stdin.as_ref().ok_or("no pipe")?.write_all(line.as_bytes())?;
         Ok(self.answers.next().ok_or("no answer")??)
     }
