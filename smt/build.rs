@@ -7,8 +7,14 @@ fn main() {
     const OVERRIDE: &str = "Z3_LIBRARY_PATH_OVERRIDE";
     println!("cargo::rerun-if-env-changed={OVERRIDE}");
     let is_found = env::var_os(OVERRIDE).is_some()
-        || Command::new("pkg-config").args(["--exists", "z3"]).status().is_ok_and(|status| status.success())
-        || Command::new("cc").arg("-print-file-name=libz3.so").output().is_ok_and(|output| output.stdout.starts_with(b"/"));
+        || Command::new("pkg-config")
+            .args(["--exists", "z3"])
+            .status()
+            .is_ok_and(|status| status.success())
+        || Command::new("cc")
+            .arg("-print-file-name=libz3.so")
+            .output()
+            .is_ok_and(|output| output.stdout.starts_with(b"/"));
     if !is_found {
         println!(
             "cargo::error=Z3's library is missing. On Debian or Ubuntu: sudo apt-get install libz3-dev. \
