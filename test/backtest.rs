@@ -98,6 +98,9 @@ fn a_proposal_fails_past_its_maximum() {
     assert_eq!(comparison["changed"], 2);
     compare("--max-newly-blocked 0").exits(1);
     compare("--max-newly-allowed 0").exits(1);
+    scratch.write("shift.jsonl", "");
+    compare("").exits(0).says("no events");
+    compare("--max-newly-allowed 0").exits(2);
 }
 
 #[test]

@@ -33,9 +33,11 @@ impl<'a> Event<'a> {
         let at = json
             .get("at")
             .and_then(Node::as_name)
-            .and_then(|at| Some((at.clone(), Timestamp::parse(at)?)));
-        let (at, time) =
-            at.ok_or("an event needs `at`, a timestamp such as 2026-10-05T14:30:00Z")?;
+            .ok_or("an event needs `at`, a timestamp")?
+            .clone();
+        let time = Timestamp::parse(&at).ok_or_else(|| {
+            format!("`at` is `{at:.40}`, and must be a real time written as 2026-10-05T14:30:00Z or 2026-10-05T14:30:00+02:00")
+        })?;
         let request = json.get("request").ok_or("an event needs a `request`")?;
         let recorded = |outcome: &Node<'_>| {
             outcome

@@ -88,6 +88,13 @@ impl Backtest {
         let Replayed { report, comparison, .. } = &replayed;
 
         let limits = comparison.as_ref().map(|it| self.limits(it)).unwrap_or_default();
+        if report.totals.events == 0 {
+            // A failed export leaves an empty file, which must not pass a gate.
+            if self.max_newly_blocked.or(self.max_newly_allowed).is_some() {
+                return Err("it has no event to hold against a --max option").about(&self.events);
+            }
+            output::eprint("warning: the log has no events\n");
+        }
         let shown = if self.all { Shown::All } else { Shown::Worst };
         match (self.format, comparison) {
             (Format::Json, Some(comparison)) => output::print_json(comparison)?,

@@ -43,23 +43,12 @@ impl Error {
     }
 }
 
-/// Parsers say what they expected. This names the slips that people make, and are slow to see.
+/// YAML stops some way after a no-break space, so that one is also looked for behind.
 fn likely_cause(location: &Location) -> Option<&'static str> {
     let [before, marked, after] = location.split();
     let here: String = marked.chars().chain(after.chars()).take("Infinity".len()).collect();
-    let recent = || before.rsplitn(3, '\n').take(2);
-    let starts_with = |starts: &[&str]| starts.iter().any(|start| here.starts_with(start));
-    Some(if starts_with(&["```"]) {
-        "remove the Markdown code fence around the document"
-    } else if starts_with(&["//", "/*", "#"]) {
-        "JSON has no comments; in a `.yaml` file they start with `#`"
-    } else if starts_with(&["NaN", "Infinity"]) {
-        "a number must be finite"
-    } else if starts_with(&["'", "“", "”"]) {
-        "write strings in straight double quotes"
-    } else if starts_with(&["\u{a0}"]) || recent().any(|line| line.contains(":\u{a0}")) {
-        "there is a no-break space where a plain space is needed"
-    } else {
-        return None;
-    })
+    let follows_no_break_space =
+        before.rsplitn(3, '\n').take(2).any(|line| line.contains(":\u{a0}"));
+    json::likely_slip(here.as_bytes())
+        .or(json::likely_slip("\u{a0}".as_bytes()).filter(|_| follows_no_break_space))
 }

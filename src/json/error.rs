@@ -25,6 +25,19 @@ impl From<serde_json::Error> for Error {
     }
 }
 
+/// Parsers say what they expected. This names a slip that people make, by the text where reading stopped.
+pub(crate) fn likely_slip(here: &[u8]) -> Option<&'static str> {
+    const SLIPS: &[(&[&str], &str)] = &[
+        (&["```"], "remove the Markdown code fence around the document"),
+        (&["//", "/*", "#"], "JSON has no comments; in a `.yaml` file they start with `#`"),
+        (&["NaN", "Infinity"], "a number must be finite"),
+        (&["'", "“", "”"], "write strings in straight double quotes"),
+        (&["\u{a0}"], "there is a no-break space where a plain space is needed"),
+    ];
+    let is_here = |start: &&str| here.starts_with(start.as_bytes());
+    SLIPS.iter().find(|(starts, _)| starts.iter().any(is_here)).map(|&(_, cause)| cause)
+}
+
 /// A place in a text.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Position {

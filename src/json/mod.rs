@@ -21,6 +21,7 @@ mod records;
 mod strict;
 
 pub use canonical::{Fingerprint, Json, Without, canonical, lower_hex, utf16_order};
+pub(crate) use error::likely_slip;
 pub use error::{Error, Position};
 pub(crate) use members::serialize_members;
 pub use node::Node;

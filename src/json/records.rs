@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use serde::de::IgnoredAny;
 
-use super::{BYTE_ORDER_MARK, Error, Node, Position, utf8};
+use super::{BYTE_ORDER_MARK, Error, Node, Position, likely_slip, utf8};
 
 /// The most that one record of a stream may take.
 pub const MAX_RECORD_BYTES: usize = 64 << 20;
@@ -238,9 +238,16 @@ pub struct Record<'a> {
 impl<'a> Record<'a> {
     /// Parses it. An error's position is in the whole stream.
     pub fn parse(self) -> Result<Node<'a>, Error> {
-        utf8(&self.batch.bytes[self.start..self.end])
-            .and_then(Node::parse)
-            .map_err(|error| Error { position: error.position.within(self.position()), ..error })
+        let bytes = &self.batch.bytes[self.start..self.end];
+        utf8(bytes).and_then(Node::parse).map_err(|Error { mut message, position }| {
+            let line =
+                bytes.split(|&byte| byte == b'\n').nth(position.line - 1).unwrap_or_default();
+            let (before, here) = line.split_at(line.len().min(position.column - 1));
+            let after_return =
+                before.ends_with(b"\r").then_some("lines must end in LF or CRLF, not in CR alone");
+            message.extend(likely_slip(here).or(after_return).map(|slip| format!(" ({slip})")));
+            Error { message, position: position.within(self.position()) }
+        })
     }
 
     /// Where in the stream it starts.
@@ -301,6 +308,11 @@ mod tests {
             ("{}\n{\"a\":1\n{}\n", "line 2, column 6: EOF while parsing an object"),
             ("[{},\n {} {}]", "line 2, column 5: expected `,` or `]`"),
             ("[{}, {\"a\":1,\"a\":1}]", "line 1, column 15: the key \"a\" is repeated"),
+            ("{}\n{\"a\":NaN}", "line 2, column 6: expected value (a number must be finite)"),
+            (
+                "{}\r{}\r",
+                "line 1, column 4: trailing characters (lines must end in LF or CRLF, not in CR alone)",
+            ),
             ("[{},]", "line 1, column 5: expected value"),
             ("[{},\n{}", "line 2, column 3: the list is not closed"),
             ("[{}]\n[{}]", "line 2, column 1: there is text after the list"),

@@ -78,7 +78,7 @@ impl<'n, 'a> Members<'n, 'a> {
         let kind = self.participant.and_then(|participant| participant.get("kind")?.as_str());
         need(
             kind.is_some_and(|kind| vocabulary.kinds.iter().any(|it| it == kind)),
-            "a `participant` of a declared `kind`",
+            "`participant.kind`, one of the rulebook's kinds",
         )?;
         need(!names.role.is_empty(), "`participant.roleId`")?;
         need(!names.action.is_empty(), if is_call { "a `tool`" } else { "an `action`" })?;
