@@ -22,3 +22,4 @@ mod plans;
 mod renderers;
 mod support;
 mod validation;
+mod wording;
