@@ -55,6 +55,9 @@ impl Check {
         self.formats.show_with(Background::of(&rulebook), &json, |shown| {
             findings_report(&rulebook, &document, findings, fail_on, shown)
         })?;
-        Ok(Exit::failed_if(findings.iter().any(|finding| finding.severity >= fail_on)))
+        let exit = Exit::failed_if(findings.iter().any(|finding| finding.severity >= fail_on));
+        // The process ends here, and freeing a large rulebook piece by piece takes a tenth of the run.
+        std::mem::forget((rulebook, document));
+        Ok(exit)
     }
 }

@@ -43,7 +43,7 @@ pub fn text(bytes: &[u8]) -> Result<&str, Error> {
 }
 
 fn utf8(bytes: &[u8]) -> Result<&str, Error> {
-    str::from_utf8(bytes).map_err(|error| Error {
+    simdutf8::compat::from_utf8(bytes).map_err(|error| Error {
         message: "the text is not UTF-8; save it as UTF-8".into(),
         position: Position::START.after(&bytes[..error.valid_up_to()]),
     })

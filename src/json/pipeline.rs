@@ -31,7 +31,8 @@ pub fn in_order<S: Send, E: Send + From<StreamError>>(
         }
     };
     thread::scope(|scope| {
-        for _ in 1..rayon::current_num_threads() {
+        // With spare workers, a core has something to do while its batch waits for its turn.
+        for _ in 0..2 * (rayon::current_num_threads() - 1) {
             scope.spawn(worker);
         }
         worker();

@@ -109,11 +109,16 @@ impl<'de> Visitor<'de> for Slot<'_, 'de> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<(), A::Error> {
+        // Down to an event's facts, an object is allocated once. Deeper ones are many and small.
+        let room = if self.depth <= 2 { 10 } else { 0 };
         let (mut members, depth) = (Vec::new(), self.depth + 1);
         let mut keys = KeysSeen::default();
         while let Some(Key(key)) = access.next_key()? {
             if keys.repeat(&key, &members) {
                 return Err(Error::custom(format_args!("the key {key:?} is repeated")));
+            }
+            if members.is_empty() {
+                members.reserve(room);
             }
             let (_, node) = members.push_mut((key, Node::Null));
             access.next_value_seed(Slot { node, depth })?;

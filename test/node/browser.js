@@ -5,11 +5,11 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { after } from "node:test";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import assert from "node:assert/strict";
 import { chromium } from "playwright-core";
 
-const binary = resolve(process.env.RULEPROOF ?? join(import.meta.dirname, "../../target/debug/ruleproof"));
+const binary = resolve(process.env.RULEPROOF ?? join(fileURLToPath(new URL(".", import.meta.url)), "../../target/debug/ruleproof"));
 const folder = mkdtempSync(join(tmpdir(), "ruleproof-"));
 const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),

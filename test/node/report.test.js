@@ -113,7 +113,7 @@ test("a log is shown over time, by rule, and against a proposal", async (t) => {
 });
 
 test("a diff shows each change with both decisions", async (t) => {
-  const page = await openReport(t, "diff a.json b.json", { ...files, "b.json": desk(rules.toSpliced(1, 1)) });
+  const page = await openReport(t, "diff a.json b.json", { ...files, "b.json": desk(rules.filter((_, index) => index !== 1)) });
   assert.deepEqual(await texts(page, ".verdict"), ["looser"]);
   await drawn(page, "Changes");
   assert.match((await texts(page, ".finding")).join(), /loosening.*cap.*BLOCK becomes ALLOW/);
