@@ -31,8 +31,7 @@ pub fn in_order<S: Send, E: Send + From<StreamError>>(
         }
     };
     thread::scope(|scope| {
-        // With spare workers, a core has something to do while its batch waits for its turn.
-        for _ in 0..2 * (rayon::current_num_threads() - 1) {
+        for _ in 1..rayon::current_num_threads() {
             scope.spawn(worker);
         }
         worker();

@@ -11,8 +11,8 @@ use super::{BYTE_ORDER_MARK, Error, Node, Position, likely_slip, utf8};
 /// The most that one record of a stream may take.
 pub const MAX_RECORD_BYTES: usize = 64 << 20;
 
-/// Small enough that what is parsed from a batch stays in a core's cache.
-const BATCH_BYTES: usize = 64 << 10;
+/// Large enough that threads seldom wait on each other, and small enough to stay in the cache.
+const BATCH_BYTES: usize = 256 << 10;
 
 /// Why a stream could not be read to its end.
 #[derive(Debug, thiserror::Error)]

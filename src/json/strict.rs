@@ -108,6 +108,7 @@ impl<'de> Visitor<'de> for Slot<'_, 'de> {
         self.fill(Node::Array(items))
     }
 
+    #[inline]
     fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<(), A::Error> {
         // Down to an event's facts, an object is allocated once. Deeper ones are many and small.
         let room = if self.depth <= 2 { 10 } else { 0 };
@@ -143,7 +144,12 @@ impl KeysSeen {
         let bit = 1 << ((key.len() * 7 + key.bytes().next().map_or(0, usize::from)) % 64);
         let may_repeat = self.sketch & bit != 0;
         self.sketch |= bit;
-        (may_repeat && members.iter().take(FEW_KEYS).any(|(earlier, _)| earlier == key))
+        (may_repeat || members.len() >= FEW_KEYS) && self.search(key, members)
+    }
+
+    #[cold]
+    fn search(&mut self, key: &str, members: &[(Cow<'_, str>, Node<'_>)]) -> bool {
+        members.iter().take(FEW_KEYS).any(|(earlier, _)| earlier == key)
             || (members.len() >= FEW_KEYS && !self.later.get_or_insert_default().insert(key.into()))
     }
 }

@@ -59,8 +59,8 @@ pub use ruleproof_smt::{
     Undecided, Witness,
 };
 pub use sampler::Sampler;
-pub use sentence::request_in_words;
-pub(crate) use sentence::{listed, witness_in_words};
+pub(crate) use sentence::listed;
+pub use sentence::{request_in_words, witness_in_words};
 pub use verdict::{Standing, Verdict};
 pub use verifier::{Error, Progress, Sweep, Verifier};
 pub use warnings::Warning;

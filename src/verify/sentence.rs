@@ -14,8 +14,8 @@ pub fn request_in_words(engine: &Engine, request: &Value) -> String {
     in_words(engine, request, |_| true)
 }
 
-/// The same, less the facts that none of `rules` looks at.
-pub(crate) fn witness_in_words(engine: &Engine, request: &Value, rules: &[Id<Rule>]) -> String {
+/// Like [`request_in_words`], less the facts that none of `rules` looks at.
+pub fn witness_in_words(engine: &Engine, request: &Value, rules: &[Id<Rule>]) -> String {
     in_words(engine, request, |fact| {
         rules.iter().any(|&rule| engine.rules()[rule].selection.values_of(fact).is_some())
     })

@@ -18,6 +18,7 @@ pub(in crate::engine) struct Facts(SmallVec<[Code; 12]>);
 
 impl Facts {
     /// Step 3, and the facts of step 4. Also gives `approvedBy`, which travels among them.
+    #[inline]
     pub(super) fn read<'n, 'a>(
         vocabulary: &Vocabulary,
         supplied: Object<'n, 'a>,

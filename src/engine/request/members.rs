@@ -28,6 +28,7 @@ impl<'n, 'a> Members<'n, 'a> {
     /// The one fact that a robot's request may give outside `facts`.
     pub const TARGET_ROBOT: &'static str = "targetRobotId";
 
+    #[inline]
     pub fn of(json: &'n Node<'a>, dialect: Dialect) -> Self {
         let words = dialect.words();
         let (mut members, mut zone) = (Self::default(), None);
@@ -52,6 +53,7 @@ impl<'n, 'a> Members<'n, 'a> {
         Self { area: members.area.or(zone), ..members }
     }
 
+    #[inline]
     pub fn names(&self) -> Names<'a> {
         let name =
             |json: Option<&Node<'a>>| json.and_then(Node::as_name).cloned().unwrap_or_default();
@@ -68,6 +70,7 @@ impl<'n, 'a> Members<'n, 'a> {
     }
 
     /// Step 1. Gives the members of `facts`, and the roles of the delegation chain.
+    #[inline]
     pub(super) fn check_shape(
         &self,
         names: &Names<'_>,

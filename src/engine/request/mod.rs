@@ -85,6 +85,7 @@ impl<'a> Request<'a> {
     /// Verifies each signed approval against the rulebook's trusted keys. Under such keys, an approval
     /// clears no wait without this.
     #[must_use]
+    #[inline]
     pub fn verified(mut self) -> Self {
         if let Ok(Situation { extras: Some(extras), .. }) = &mut self.situation {
             extras
