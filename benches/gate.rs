@@ -38,7 +38,7 @@ rules:
 
 const CONFIG: &str = r"
 version: 1
-session: {principal: {id: sam}, participant: {id: one, roleId: writer}}
+session: {principal: {id: acme}, participant: {id: one, roleId: writer}}
 store: gate.db
 log: gate.jsonl
 directories: [{path: files, scope: files}]

@@ -83,8 +83,8 @@ fn a_decision_gives_its_reasons_in_words() {
             json!({"now": 1, "consumedApprovals": 1}),
         ),
         pay(json!({"amount": 5})),
-        pay(json!({"amount": 6, "approvedBy": "dana"})),
-        pay(json!({"amount": 6, "approvedBy": {"id": "dana", "spec": "other"}})),
+        pay(json!({"amount": 6, "approvedBy": "desk-lead"})),
+        pay(json!({"amount": 6, "approvedBy": {"id": "desk-lead", "spec": "other"}})),
         pay(json!({"amount": 7})),
     ];
     let mut said = String::new();
