@@ -195,7 +195,7 @@
     trustedKeys: [{keyId: desk, publicKey: "abababababababababababababababababababababababababababababababab", authority: regulator}]
     rules:
       - {id: ask, text: A rule., setBy: clinic, who: "*", does: prescribe, where: "*", then: {answer: wait, for: approval, by: regulator}}
-  request: {principal: {id: owner}, participant: {id: one, kind: agent, roleId: assistant}, tool: prescribe, scope: ward, facts: {lockdown: false, approvedBy: {id: officer, authority: regulator, verified: true}}}
+  request: {principal: {id: owner}, participant: {id: one, kind: agent, roleId: assistant}, tool: prescribe, scope: ward, facts: {lockdown: false, approvedBy: {id: officer, authority: regulator, verified: true}}, now: 2026-10-05T12:00Z}
   expect: {answer: {status: PAUSE, reasons: [ask]}}
 
 # 7. Conflicts are surfaced.
@@ -205,7 +205,7 @@
   rulebookRef: rulebooks/clinic.yaml
   with:
     rules:
-      - {id: fine, text: A rule., setBy: clinic, who: "*", does: prescribe, where: "*", then: {answer: allow}}
+      - {id: fine, text: A rule., setBy: clinic, who: "*", does: prescribe, where: ward, then: {answer: allow}}
       - {id: refuse, text: A rule., setBy: clinic, who: "*", does: prescribe, where: "*", then: {answer: deny}, when: [{fact: lockdown, op: "==", value: true}]}
   expect:
     findings: [{kind: contradiction, severity: conflict, ruleIds: [fine, refuse], certainty: certain, witness: {}}]
@@ -225,7 +225,7 @@
   rulebookRef: rulebooks/clinic.yaml
   with:
     rules:
-      - {id: fine, text: A rule., setBy: clinic, who: "*", does: prescribe, where: "*", then: {answer: allow}, when: [{fact: lockdown, op: "!=", value: true}]}
+      - {id: fine, text: A rule., setBy: clinic, who: "*", does: prescribe, where: ward, then: {answer: allow}, when: [{fact: lockdown, op: "!=", value: true}]}
       - {id: refuse, text: A rule., setBy: clinic, who: "*", does: prescribe, where: "*", then: {answer: deny}, when: [{fact: lockdown, op: "==", value: true}]}
   expect: {findings: []}
 
@@ -234,7 +234,7 @@
   rulebookRef: rulebooks/clinic.yaml
   with:
     rules:
-      - {id: fine, text: A rule., setBy: clinic, who: "*", does: prescribe, where: "*", then: {answer: allow}}
+      - {id: fine, text: A rule., setBy: clinic, who: "*", does: prescribe, where: ward, then: {answer: allow}}
       - {id: once, text: A rule., setBy: clinic, who: "*", does: prescribe, where: "*", then: {answer: deny}, history: [{tools: prescribe, op: ">=", value: 1}]}
   expect:
     findings: [{kind: contradiction, severity: conflict, ruleIds: [fine, once], certainty: possible}]

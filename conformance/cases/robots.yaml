@@ -195,7 +195,7 @@
     trustedKeys: [{keyId: desk, publicKey: "abababababababababababababababababababababababababababababababab", authority: inspector}]
     rules:
       - {id: ask, text: A rule., setBy: grower, who: "*", does: spray, where: "*", then: {answer: wait, for: approval, by: inspector}}
-  request: {participant: {id: one, kind: robot, roleId: sprayer}, action: spray, areaId: rows, facts: {storm: false, approvedBy: {id: officer, authority: inspector, verified: true}}}
+  request: {participant: {id: one, kind: robot, roleId: sprayer}, action: spray, areaId: rows, facts: {storm: false, approvedBy: {id: officer, authority: inspector, verified: true}}, now: 2026-10-05T12:00Z}
   expect: {answer: {status: PAUSE, reasons: [ask]}}
 
 # 7. Conflicts are surfaced.
@@ -205,7 +205,7 @@
   rulebookRef: rulebooks/orchard.yaml
   with:
     rules:
-      - {id: fine, text: A rule., setBy: grower, who: "*", does: spray, where: "*", then: {answer: allow}}
+      - {id: fine, text: A rule., setBy: grower, who: "*", does: spray, where: rows, then: {answer: allow}}
       - {id: refuse, text: A rule., setBy: grower, who: "*", does: spray, where: "*", then: {answer: deny}, when: [{fact: storm, op: "==", value: true}]}
   expect:
     findings: [{kind: contradiction, severity: conflict, ruleIds: [fine, refuse], certainty: certain, witness: {}}]
@@ -225,7 +225,7 @@
   rulebookRef: rulebooks/orchard.yaml
   with:
     rules:
-      - {id: fine, text: A rule., setBy: grower, who: "*", does: spray, where: "*", then: {answer: allow}, when: [{fact: storm, op: "!=", value: true}]}
+      - {id: fine, text: A rule., setBy: grower, who: "*", does: spray, where: rows, then: {answer: allow}, when: [{fact: storm, op: "!=", value: true}]}
       - {id: refuse, text: A rule., setBy: grower, who: "*", does: spray, where: "*", then: {answer: deny}, when: [{fact: storm, op: "==", value: true}]}
   expect: {findings: []}
 
@@ -234,7 +234,7 @@
   rulebookRef: rulebooks/orchard.yaml
   with:
     rules:
-      - {id: fine, text: A rule., setBy: grower, who: "*", does: spray, where: "*", then: {answer: allow}}
+      - {id: fine, text: A rule., setBy: grower, who: "*", does: spray, where: rows, then: {answer: allow}}
       - {id: once, text: A rule., setBy: grower, who: "*", does: spray, where: "*", then: {answer: deny}, history: [{actions: spray, op: ">=", value: 1}]}
   expect:
     findings: [{kind: contradiction, severity: conflict, ruleIds: [fine, once], certainty: possible}]
