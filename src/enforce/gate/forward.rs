@@ -48,6 +48,8 @@ impl Executor for Forward<'_> {
                 answer = self.server.call_tool_once(request) => match answer {
                     Ok(CallToolResponse::Complete(result)) => Ok(result),
                     Ok(_) => Err("the server did not finish the call".into()),
+                    // The error can come before the transport is marked as closed.
+                    Err(rmcp::ServiceError::TransportClosed) => Err("the server stopped".into()),
                     Err(_) if self.server.is_transport_closed() => Err("the server stopped".into()),
                     Err(error) => Err(format!("the server failed: {error}").into()),
                 },
