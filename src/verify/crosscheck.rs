@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use ruleproof_smt::{Claims, Crosscheck, Options, Overlap};
 
 use super::{Error, Verdict, Verifier};
-use crate::conflicts::{Finding, Overlaps, is_inside};
+use crate::conflicts::{Finding, Overlaps, Site, is_inside};
 use crate::model::Id;
 
 impl Verifier<'_> {
@@ -14,20 +14,21 @@ impl Verifier<'_> {
         let (rules, overlaps) = (self.rulebook.rules(), Overlaps::of(self.rulebook));
         let overlaps_after = |first: usize| {
             let a = &rules.items()[first].selection;
-            overlaps.after(Id::at(first)).map(move |(second, _)| {
+            overlaps.after(Id::at(first)).map(move |(second, Site { role, action, area })| {
                 let b = &rules[second].selection;
                 let (first_inside, second_inside) = (is_inside(a, b), is_inside(b, a));
-                Overlap { first, second: second.index(), first_inside, second_inside }
+                let site = [role.index(), action.index(), area.index()];
+                Overlap { first, second: second.index(), first_inside, second_inside, site }
             })
         };
         let claim = |finding: &Finding| {
             let described = finding.described(self.rulebook);
             ruleproof_smt::Finding {
-                kind: finding.kind.name().into(),
-                severity: finding.severity.name().into(),
+                kind: finding.kind.name(),
+                severity: finding.severity.name(),
                 rule_ids: described.rule_ids().into_iter().map(String::from).collect(),
-                certainty: finding.certainty.name().into(),
-                witness: described.witness().and_then(|it| serde_json::to_value(it).ok()),
+                certainty: finding.certainty.name(),
+                witness: described.witness().and_then(|it| serde_json::to_string(&it).ok()),
             }
         };
         Ok(Claims {

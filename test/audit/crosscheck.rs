@@ -21,12 +21,16 @@ fn source() -> Value {
 
 /// The rules of each disagreement, once `tamper` has been at what the conflict check says.
 fn caught(tamper: impl FnOnce(&mut Claims)) -> Vec<String> {
-    let rulebook = load(&source());
+    caught_in(&source(), tamper)
+}
+
+fn caught_in(source: &Value, tamper: impl FnOnce(&mut Claims)) -> Vec<String> {
+    let rulebook = load(source);
     let verifier = Verifier::new(&rulebook, Budget::default()).unwrap();
     let mut claims = verifier.claims().unwrap();
     tamper(&mut claims);
     let result = verifier.crosscheck(&claims, &CrosscheckOptions::default());
-    assert_eq!(result.agreed + result.disagreed, 10);
+    assert_eq!(result.agreed + result.disagreed, result.pairs);
     assert_eq!(crosscheck_verdict(&result) == Verdict::Pass, result.disagreements.is_empty());
     result.disagreements.iter().map(|it| it.rule_ids.join("+")).collect()
 }
@@ -65,8 +69,8 @@ fn an_invented_finding_is_caught() {
 
 #[test]
 fn a_wrong_kind_or_severity_is_caught() {
-    assert_eq!(caught(|claims| claims.findings[0].kind = "tightening".into()), ["pays+large"]);
-    assert_eq!(caught(|claims| claims.findings[0].severity = "info".into()), ["pays+large"]);
+    assert_eq!(caught(|claims| claims.findings[0].kind = "tightening"), ["pays+large"]);
+    assert_eq!(caught(|claims| claims.findings[0].severity = "info"), ["pays+large"]);
 }
 
 #[test]
@@ -77,10 +81,28 @@ fn a_wrong_inside_is_caught() {
 #[test]
 fn a_wrong_or_missing_witness_is_caught() {
     let on_the_line = |claims: &mut Claims| {
-        claims.findings[0].witness.as_mut().unwrap()["args"]["sum"] = json!(500);
+        let witness = claims.findings[0].witness.as_mut().unwrap();
+        let mut request: Value = witness.parse().unwrap();
+        request["args"]["sum"] = json!(500);
+        *witness = request.to_string();
     };
     assert_eq!(caught(on_the_line), ["pays+large"]);
     assert_eq!(caught(|claims| claims.findings[0].witness = None), ["pays+large"]);
+    assert_eq!(caught(|claims| claims.findings[0].witness = Some("{}".into())), ["pays+large"]);
+}
+
+#[test]
+fn a_wrong_site_is_caught() {
+    // These two overlap without a finding, and so without a witness.
+    let source = desk(json!([
+        rule("large", "deny", paying(">", 500)),
+        wait("small", "law", paying("<", 600))
+    ]));
+    let moved = |site| caught_in(&source, |claims| claims.overlaps[0].site = site);
+    assert_eq!(moved([0, 1, 1]), [""; 0]);
+    for elsewhere in [[0, 0, 1], [1, 1, 1], [0, 1, 2], [0, 1, 3]] {
+        assert_eq!(moved(elsewhere), ["large+small"]);
+    }
 }
 
 #[test]

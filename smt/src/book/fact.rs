@@ -1,7 +1,9 @@
 //! Facts, their values, and the conditions on them.
 
 use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
 
+use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 use serde_json::Value;
 
@@ -18,6 +20,21 @@ pub enum Datum {
     Text(String),
     /// Of a JSON type that no fact has.
     Other,
+}
+
+/// JSON has no NaN.
+impl Eq for Datum {}
+
+impl Hash for Datum {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Flag(flag) => flag.hash(state),
+            // The sign is left out because -0 equals 0.
+            Self::Number(number) => number.abs().to_bits().hash(state),
+            Self::Text(text) => text.hash(state),
+            Self::Other => {}
+        }
+    }
 }
 
 impl From<&Value> for Datum {
@@ -159,7 +176,7 @@ impl Op {
 pub enum Test {
     Compare(Op, Datum),
     /// Sorted.
-    Among(Vec<Datum>),
+    Among(IndexSet<Datum, FixedState>),
     /// From the first time up to the second, past midnight if need be.
     Between([Datum; 2]),
 }
@@ -168,23 +185,23 @@ impl Test {
     pub fn passes(&self, datum: &Datum) -> bool {
         match self {
             Self::Compare(op, bound) => op.holds(datum, bound),
-            Self::Among(values) => values.binary_search_by(|value| value.order(datum)).is_ok(),
+            Self::Among(values) => values.contains(datum),
             Self::Between([from, to]) if from < to => from <= datum && datum < to,
             Self::Between([from, to]) => from <= datum || datum < to,
         }
     }
 
     /// The values at which the result can change.
-    pub fn constants(&self) -> &[Datum] {
+    pub fn constants(&self) -> Box<dyn Iterator<Item = &Datum> + '_> {
         match self {
-            Self::Compare(_, bound) => std::slice::from_ref(bound),
-            Self::Among(values) => values,
-            Self::Between(ends) => ends,
+            Self::Compare(_, bound) => Box::new(std::iter::once(bound)),
+            Self::Among(values) => Box::new(values.iter()),
+            Self::Between(ends) => Box::new(ends.iter()),
         }
     }
 
     fn among(values: impl Iterator<Item = Datum>) -> Self {
-        let mut values: Vec<_> = values.collect();
+        let mut values: IndexSet<_, _> = values.collect();
         values.sort_by(Datum::order);
         Self::Among(values)
     }

@@ -158,6 +158,21 @@ impl Region {
         }
     }
 
+    pub fn axes(&self) -> [&Set; 3] {
+        [&self.roles, &self.actions, &self.areas]
+    }
+
+    /// Widens it to hold a role, an action and an area, as far as those are names.
+    pub fn admit(&mut self, site: [usize; 3]) {
+        for (set, name) in
+            [&mut self.roles, &mut self.actions, &mut self.areas].into_iter().zip(site)
+        {
+            if name < set.len() {
+                set.insert(name);
+            }
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.roles.is_clear() || self.actions.is_clear() || self.areas.is_clear()
     }

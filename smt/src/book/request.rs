@@ -20,6 +20,13 @@ pub struct Request<'a> {
     pub history: Option<Vec<Entry>>,
 }
 
+impl Request<'_> {
+    /// Its role, action and area.
+    pub fn site(&self) -> [usize; 3] {
+        [self.role, self.action, self.area]
+    }
+}
+
 /// Something that a participant did.
 #[derive(Debug, Clone, Copy)]
 pub struct Entry {

@@ -64,10 +64,12 @@ impl Rule {
 
     /// All that deciding by it asks of facts.
     pub fn conditions(&self) -> impl Iterator<Item = &Condition> {
-        self.selection
-            .when
-            .iter()
-            .chain(self.ceilings().filter_map(|(_, ceiling)| ceiling.respected.as_ref()))
+        self.selection.when.iter().chain(self.requests_respected())
+    }
+
+    /// For each of its limits that has a requested fact, that the fact is no higher.
+    pub fn requests_respected(&self) -> impl Iterator<Item = &Condition> {
+        self.ceilings().filter_map(|(_, ceiling)| ceiling.respected.as_ref())
     }
 
     pub fn ceilings(&self) -> impl Iterator<Item = (&String, &Ceiling)> {

@@ -13,7 +13,7 @@ use super::{Fact, Names, Region};
 use crate::Error;
 
 /// What a rulebook says of an action. Of an undeclared one it says nothing, which is the default.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Action {
     /// The roles that list it.
     pub roles: Set,
@@ -24,7 +24,7 @@ pub struct Action {
     pub arguments: BTreeMap<String, Argument>,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Argument {
     pub field: String,
     pub required: bool,
@@ -124,10 +124,31 @@ impl Vocabulary {
         index_of(&self.authorities, authority)
     }
 
+    /// Every declared role, action and area.
+    pub fn declared(&self) -> Region {
+        let [roles, actions, areas] =
+            [&self.roles, &self.actions, &self.areas].map(|it| it.declared.clone());
+        Region { roles, actions, areas }
+    }
+
     /// Every declared role and area, with every action, declared or not.
     pub fn everything(&self) -> Region {
-        let actions = (0..self.names.actions.len()).collect();
-        Region { roles: self.roles.declared.clone(), actions, areas: self.areas.declared.clone() }
+        let mut everything = self.declared();
+        everything.actions.insert_range(..);
+        everything
+    }
+
+    /// The first triple of `region` whose role lists its action, in one of the tool's own scopes.
+    pub fn first_permitted(&self, region: &Region) -> Option<Region> {
+        region.actions.ones().find_map(|action| {
+            let about = &self.about[action];
+            let role = region.roles.intersection(&about.roles).next()?;
+            let area =
+                region.areas.intersection(about.areas.as_ref().unwrap_or(&region.areas)).next()?;
+            let mut triple = Region::nothing(&self.names);
+            triple.admit([role, action, area]);
+            Some(triple)
+        })
     }
 
     /// The only arguments that a request for `action` may have, or `None` if they are not looked at.

@@ -6,7 +6,7 @@
 use fixedbitset::FixedBitSet;
 use indexmap::IndexMap;
 
-use super::space::Axis;
+use super::axis::Axis;
 use crate::book::{Count, Entry, Names, Op};
 use crate::logic::{Circuit, Counter, Lit, Solver, Sum};
 use crate::{Answer, Undecided};

@@ -1,12 +1,14 @@
 //! Requests as the inputs of a circuit, and their decisions as its outputs.
 //!
 //! A [`Space`] is built for one question. It holds only the roles, actions and areas in focus, and tells apart
-//! only the fact values and histories that the rules at hand tell apart.
+//! only the names, fact values and histories that the rules at hand tell apart.
 
+mod axis;
 mod cells;
 mod decision;
 mod facts;
 mod history;
+mod outline;
 mod samples;
 mod slice;
 mod space;
@@ -15,5 +17,6 @@ mod witness;
 pub(crate) use cells::Cells;
 pub(crate) use decision::{Decision, Switches, Voice};
 pub(crate) use facts::Place;
+pub(crate) use outline::Outline;
 pub(crate) use slice::{Prefer, Slice};
-pub(crate) use space::{Outline, Space};
+pub(crate) use space::Space;

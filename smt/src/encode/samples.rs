@@ -1,6 +1,7 @@
 //! Enough values of a fact to show every way in which some tests can come out, simplest first.
 
-use foldhash::HashSet;
+use foldhash::fast::FixedState;
+use indexmap::IndexSet;
 
 use crate::book::{DAYS, Datum, Domain, Test, minute_of, unused_name};
 
@@ -8,7 +9,7 @@ use crate::book::{DAYS, Datum, Domain, Test, minute_of, unused_name};
 pub fn samples(domains: &[&Domain], tests: &[&Test]) -> Vec<Datum> {
     let constants = || tests.iter().flat_map(|test| test.constants());
     let mut numbers = Vec::new();
-    let mut texts: Vec<&str> = Vec::new();
+    let mut texts: IndexSet<&str, FixedState> = IndexSet::default();
     let mut samples = Vec::new();
     for domain in domains {
         match domain {
@@ -22,26 +23,25 @@ pub fn samples(domains: &[&Domain], tests: &[&Test]) -> Vec<Datum> {
     for constant in constants() {
         match constant {
             Datum::Number(number) => numbers.push(*number),
-            Datum::Text(text) => texts.push(text),
+            Datum::Text(text) => drop(texts.insert(text)),
             Datum::Flag(_) | Datum::Other => {}
         }
     }
     samples.extend(numbers_around(numbers).into_iter().map(Datum::Number));
     if domains.contains(&&Domain::Time) {
-        samples.extend(times_around(&texts).map(Datum::Text));
+        samples.extend(times_around(texts.iter().copied()).map(Datum::Text));
     }
     samples.extend(texts.iter().map(|&text| Datum::Text(text.to_owned())));
     if domains.contains(&&Domain::Text) {
-        let taken: HashSet<_> = texts.into_iter().collect();
-        samples.push(Datum::Text(unused_name("other", |name| taken.contains(name))));
+        samples.push(Datum::Text(unused_name("other", |name| texts.contains(name))));
     }
     samples.push(Datum::Other);
     samples
 }
 
 /// Midnight, and each time that is mentioned with the minute after it.
-fn times_around(texts: &[&str]) -> impl Iterator<Item = String> {
-    let mentioned = texts.iter().filter_map(|text| minute_of(text));
+fn times_around<'t>(texts: impl Iterator<Item = &'t str>) -> impl Iterator<Item = String> {
+    let mentioned = texts.filter_map(minute_of);
     let mut minutes: Vec<_> =
         mentioned.flat_map(|minute| [minute, (minute + 1) % (24 * 60)]).chain([0]).collect();
     minutes.sort_unstable();

@@ -1,5 +1,7 @@
 //! The part of a rulebook that decides the requests of one region.
 
+use std::collections::BTreeSet;
+
 use super::{Decision, Outline, Space, Switches};
 use crate::book::json::SCOPE_PERMITS;
 use crate::book::{Book, Region};
@@ -12,6 +14,8 @@ pub struct Slice<'a> {
     /// Each rule that meets the region, in order, and that it matches.
     pub matches: Vec<(usize, Lit)>,
     pub well_formed: Lit,
+    /// What has explained an answer so far.
+    cited: BTreeSet<Ground>,
 }
 
 /// What to name when either would explain an answer.
@@ -32,7 +36,8 @@ impl<'a> Slice<'a> {
         rules.iter().for_each(|&rule| outline.rule(&book.rules[rule]));
         let mut space = outline.within(focus);
         let matches = space.matches(book, &rules);
-        Self { well_formed: space.well_formed(&book.vocabulary), space, book, matches }
+        let well_formed = space.well_formed(&book.vocabulary);
+        Self { space, book, matches, well_formed, cited: BTreeSet::new() }
     }
 
     /// That a rule of the book matches.
@@ -80,9 +85,19 @@ impl<'a> Slice<'a> {
             Prefer::Builtins => [rules, builtins].concat(),
             Prefer::Rules => [builtins, rules].concat(),
         };
+        let mut given = given.to_vec();
+        // A few broad rules tend to explain everything, and they are far fewer to choose among.
+        let is_likely =
+            |ground: &Ground| matches!(ground, Ground::Builtin(_)) || self.cited.contains(ground);
+        let likely_only = kept.iter().map(|(ground, switch)| switch.is(is_likely(ground)));
+        let likely_only: Vec<_> = given.iter().copied().chain(likely_only).collect();
+        if !self.cited.is_empty() && !self.space.solver.possible(&likely_only)? {
+            given.extend(
+                kept.extract_if(.., |(ground, _)| !is_likely(ground)).map(|(_, switch)| !switch),
+            );
+        }
         // Drops runs of switches from the front, in ever shorter runs, until no single one can go. Starting over
         // after a late success matters: with `instead`, dropping one rule can make another needless.
-        let mut given = given.to_vec();
         let mut run = kept.len();
         while run > 0 {
             let (mut start, before) = (0, kept.len());
@@ -106,6 +121,7 @@ impl<'a> Slice<'a> {
         }
         let mut grounds: Vec<_> = kept.into_iter().map(|(ground, _)| ground).collect();
         grounds.sort_unstable();
+        self.cited.extend(&grounds);
         Ok(grounds)
     }
 }

@@ -3,104 +3,11 @@
 use fixedbitset::FixedBitSet as Set;
 use indexmap::IndexMap;
 
+use super::axis::Axis;
 use super::facts::{Place, Slots};
 use super::history::History;
-use crate::book::{Book, Condition, Count, Region, Request, Rule, Selection, Test, Vocabulary};
-use crate::logic::{Choice, Circuit, Lit, Solver};
-use crate::{Answer, Undecided};
-
-/// What a space has to tell apart. Only what is announced here may be encoded in it.
-pub struct Outline<'a> {
-    book: &'a Book,
-    other: Option<&'a Book>,
-    rebound: Option<usize>,
-    tests: IndexMap<&'a str, Vec<&'a Test>>,
-    counts: Vec<&'a Count>,
-}
-
-impl<'a> Outline<'a> {
-    pub fn new(book: &'a Book) -> Self {
-        Self { book, other: None, rebound: None, tests: IndexMap::new(), counts: Vec::new() }
-    }
-
-    /// For the requests of one action under two rulebooks, which were read against the same names.
-    pub fn comparing(book: &'a Book, other: &'a Book, action: usize) -> Self {
-        let rebound = book.vocabulary.arguments(action) != other.vocabulary.arguments(action);
-        Self { other: Some(other), rebound: rebound.then_some(action), ..Self::new(book) }
-    }
-
-    pub fn fact(&mut self, fact: &'a str) {
-        self.tests.entry(fact).or_default();
-    }
-
-    pub fn conditions(&mut self, conditions: impl IntoIterator<Item = &'a Condition>) {
-        for condition in conditions {
-            self.tests.entry(&condition.fact).or_default().push(&condition.test);
-        }
-    }
-
-    fn counts(&mut self, counts: &'a [Count]) {
-        for count in counts {
-            if !self.counts.contains(&count) {
-                self.counts.push(count);
-            }
-        }
-    }
-
-    pub fn selection(&mut self, selection: &'a Selection) {
-        self.conditions(&selection.when);
-        self.counts(&selection.history);
-    }
-
-    /// All that deciding by a rule looks at.
-    pub fn rule(&mut self, rule: &'a Rule) {
-        self.conditions(rule.conditions());
-        self.counts(&rule.selection.history);
-    }
-
-    /// The space of the requests in `focus`.
-    pub fn within(self, focus: &Region) -> Space<'a> {
-        let books: Vec<_> =
-            [self.book].into_iter().chain(self.other).map(|book| &book.vocabulary).collect();
-        let mut solver = Solver::new(self.book.budget);
-        let circuit = &mut solver.circuit;
-        let [role, action, area] =
-            [&focus.roles, &focus.actions, &focus.areas].map(|set| Axis::new(circuit, set));
-        let slots = Slots::new(circuit, &books, self.tests, self.rebound);
-        let history = History::new(circuit, &self.book.vocabulary.names, &area, self.counts);
-        Space { solver, books, role, action, area, slots, history }
-    }
-}
-
-/// The role, the action or the area of a request: one of the names in focus.
-#[derive(Debug)]
-pub struct Axis {
-    members: Vec<usize>,
-    choice: Choice,
-}
-
-impl Axis {
-    fn new(circuit: &mut Circuit, focus: &Set) -> Self {
-        let members: Vec<_> = focus.ones().collect();
-        Self { choice: Choice::new(circuit, members.len()), members }
-    }
-
-    pub fn within(&self, circuit: &mut Circuit, contains: impl Fn(usize) -> bool) -> Lit {
-        self.choice
-            .within(circuit, |value| self.members.get(value).is_some_and(|&name| contains(name)))
-    }
-
-    pub fn is(&self, name: usize) -> Vec<Lit> {
-        self.members
-            .binary_search(&name)
-            .map_or(vec![Lit::FALSE], |value| self.choice.path_to(value))
-    }
-
-    /// The first name that is possible under `given`, which is extended to fix it.
-    pub fn settle(&self, solver: &mut Solver, given: &mut Vec<Lit>) -> Answer<usize> {
-        self.members.get(self.choice.settle(solver, given)?).copied().ok_or(Undecided)
-    }
-}
+use crate::book::{Region, Request, Selection, Vocabulary};
+use crate::logic::{Lit, Solver};
 
 /// A request, as the inputs of a circuit.
 pub struct Space<'a> {
@@ -189,14 +96,14 @@ impl Space<'_> {
         set_of: impl Fn(usize) -> Option<&'s Set>,
         holds: fn(&mut Self, &Set) -> Lit,
     ) -> Lit {
-        let mut actions_by_demand: IndexMap<Lit, Set> = IndexMap::new();
-        for action in self.action.members.clone() {
+        let mut actions_by_demand: IndexMap<Lit, Vec<usize>> = IndexMap::new();
+        for action in self.action.firsts().to_vec() {
             if let Some(set) = set_of(action) {
-                actions_by_demand.entry(holds(self, set)).or_default().grow_and_insert(action);
+                actions_by_demand.entry(holds(self, set)).or_default().push(action);
             }
         }
-        let met = |(demand, actions): (Lit, Set)| {
-            let applies = self.action_in(&actions);
+        let met = |(demand, actions): (Lit, Vec<usize>)| {
+            let applies = self.action.is_alike_to(&mut self.solver.circuit, &actions);
             self.any([!applies, demand])
         };
         let demands: Vec<_> = actions_by_demand.into_iter().map(met).collect();
@@ -211,14 +118,14 @@ impl Space<'_> {
         self.all(parts)
     }
 
+    /// That the request has this role, action and area.
+    pub fn is_at(&self, [role, action, area]: [usize; 3]) -> Vec<Lit> {
+        [self.role.is(role), self.action.is(action), self.area.is(area)].concat()
+    }
+
     /// That the inputs are those of a concrete request.
     pub fn is(&mut self, request: &Request) -> Vec<Lit> {
-        let mut lits = [
-            self.role.is(request.role),
-            self.action.is(request.action),
-            self.area.is(request.area),
-        ]
-        .concat();
+        let mut lits = self.is_at(request.site());
         for (place, slot) in &self.slots.by_place {
             let (Place::Fact(name) | Place::Argument(name)) = place;
             let cell = slot.cells.locate(request.facts.get(name.as_str()));

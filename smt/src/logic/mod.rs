@@ -5,6 +5,7 @@
 mod backend;
 mod choice;
 mod circuit;
+mod goals;
 mod script;
 mod solver;
 

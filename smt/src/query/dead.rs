@@ -1,15 +1,10 @@
 //! Rules whose deletion changes nothing.
 
-use indexmap::IndexMap;
-use rayon::prelude::*;
-
-use crate::book::{Book, Outcome, Region};
-use crate::encode::{Prefer, Slice, Switches};
+use super::sweep::Trial;
+use crate::book::{Book, Outcome};
+use crate::encode::{Slice, Switches};
 use crate::logic::{Choice, Lit};
 use crate::{Answer, Ground, Progress, Status};
-
-/// How many rules with the same selectors share one encoding. More would leave cores idle.
-const BATCH: usize = 64;
 
 impl Book {
     /// The dead rules, and those left undecided, in order. Allow rules and derived rules are not looked at.
@@ -25,65 +20,27 @@ impl Book {
         };
         self.sweep(is_suspect, progress, |slice, suspects| {
             let deleted = Choice::new(&mut slice.space.solver.circuit, suspects.len());
-            let trial = Trial { book: self, suspects, deleted };
-            let (all_on, switches) = (slice.all_on(), slice.switches());
-            let matters = trial.matters(slice, &all_on);
-            let mut matters_under_switches = None;
-            let mut judge = |place: usize| {
-                let mut given = trial.deleted.path_to(place);
-                given.extend([slice.well_formed, slice.matched(suspects[place])]);
-                if slice.space.solver.possible(&[&given[..], &[matters]].concat())? {
-                    return Ok(None);
-                }
-                given.push(
-                    *matters_under_switches.get_or_insert_with(|| trial.matters(slice, &switches)),
-                );
-                slice.explain(&switches, &given, Prefer::Builtins).map(Some)
-            };
-            (0..suspects.len()).map(&mut judge).collect()
+            Deletion { book: self, suspects, deleted }
         })
-    }
-
-    /// Has `judge` look at the chosen rules in batches that share a slice, and keeps what it finds or cannot decide.
-    pub(super) fn sweep<T: Send>(
-        &self,
-        is_chosen: impl Fn(usize) -> bool,
-        progress: Progress,
-        judge: impl Fn(&mut Slice, &[usize]) -> Vec<Answer<Option<T>>> + Sync,
-    ) -> Vec<(usize, Answer<T>)> {
-        let mut by_region: IndexMap<&Region, Vec<usize>> = IndexMap::new();
-        for rule in (0..self.rules.len()).filter(|&rule| is_chosen(rule)) {
-            by_region.entry(&self.rules[rule].selection.region).or_default().push(rule);
-        }
-        progress((self.rules.len() - by_region.values().map(Vec::len).sum::<usize>()) as u64);
-        let batches: Vec<_> = by_region
-            .iter()
-            .flat_map(|(&region, rules)| rules.chunks(BATCH).map(move |rules| (region, rules)))
-            .collect();
-        let judged = batches.into_par_iter().flat_map_iter(|(region, rules)| {
-            let answers = judge(&mut Slice::new(self, region), rules);
-            progress(rules.len() as u64);
-            rules
-                .iter()
-                .zip(answers)
-                .filter_map(|(&rule, answer)| Some((rule, answer.transpose()?)))
-        });
-        let mut found: Vec<_> = judged.collect();
-        found.sort_by_key(|&(rule, _)| rule);
-        found
     }
 }
 
-/// The deletion of any one of some rules.
-struct Trial<'a> {
+/// Whether deleting any one of some rules matters.
+struct Deletion<'a> {
     book: &'a Book,
-    suspects: &'a [usize],
+    suspects: Vec<usize>,
     deleted: Choice,
 }
 
-impl Trial<'_> {
+impl Trial for Deletion<'_> {
+    fn cases(&self, slice: &Slice) -> Vec<Vec<Lit>> {
+        let case =
+            |(place, &rule)| [self.deleted.path_to(place), vec![slice.matched(rule)]].concat();
+        self.suspects.iter().enumerate().map(case).collect()
+    }
+
     /// That a request which the deleted rule matches is decided differently with it and without it.
-    fn matters(&self, slice: &mut Slice, switches: &Switches) -> Lit {
+    fn goal(&self, slice: &mut Slice, switches: &Switches) -> Lit {
         let (mut with, mut without) = (switches.clone(), switches.clone());
         let circuit = &mut slice.space.solver.circuit;
         for (place, &(rule, _)) in slice.matches.iter().enumerate() {

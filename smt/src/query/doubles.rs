@@ -79,7 +79,7 @@ fn double(datum: &Datum) -> Float {
 fn passes(test: &Test, x: &Float) -> Bool {
     let Test::Compare(op, bound) = test else {
         return Bool::or(
-            &test.constants().iter().map(|value| x.eq_fpa(double(value))).collect::<Vec<_>>(),
+            &test.constants().map(|value| x.eq_fpa(double(value))).collect::<Vec<_>>(),
         );
     };
     let bound = double(bound);

@@ -3,8 +3,9 @@
 use serde_json::Value;
 
 use crate::book::json::SCOPE_PERMITS;
-use crate::book::{Book, Outcome, Region, Selection};
-use crate::encode::{Outline, Slice};
+use crate::book::{Book, Region, Selection};
+use crate::encode::{Outline, Space};
+use crate::logic::Lit;
 use crate::{Answer, Ground};
 
 /// Whether some rules match a well-formed request together.
@@ -45,51 +46,23 @@ impl Book {
     ///
     /// If an index is not that of a rule.
     pub fn meet(&self, rules: &[usize]) -> Answer<Meeting> {
-        let book = &self.vocabulary;
         let selections: Vec<_> = rules.iter().map(|&rule| &self.rules[rule].selection).collect();
-        let (mut focus, mut outline) = (book.everything(), Outline::new(self));
-        for selection in &selections {
-            focus.narrow_to(&selection.region);
-            outline.selection(selection);
-        }
-        let mut space = outline.within(&focus);
-        let mut given: Vec<_> =
-            selections.iter().map(|selection| space.selected(book, selection)).collect();
-        given.push(space.well_formed(book));
-
-        let others: Vec<_> =
-            self.rules_meeting(&focus).into_iter().filter(|rule| !rules.contains(rule)).collect();
-        let declared = space.action_in(&book.actions.declared);
-        let mut ways_through = Vec::new();
-        for never in self.unconditional_nevers(&others, false)?.0 {
-            ways_through
-                .push((Ground::Rule(never), !space.in_region(&self.rules[never].selection.region)));
-        }
-        let listed = space.listed(book);
-        ways_through.extend([
-            (Ground::Builtin(SCOPE_PERMITS), space.in_own_scope(book)),
-            (Ground::Builtin(book.words.role_permits), space.any([listed, !declared])),
-            (Ground::Builtin(book.words.unknown_action), declared),
-        ]);
-        let through = |ways: &[(Ground, _)]| {
-            given.iter().copied().chain(ways.iter().map(|way| way.1)).collect::<Vec<_>>()
-        };
-        if let Some(request) = space.find(&through(&ways_through))? {
+        let mut focus = self.vocabulary.everything();
+        selections.iter().for_each(|selection| focus.narrow_to(&selection.region));
+        // No earlier triple gets through, so a request at this one is the simplest. There mostly is one.
+        if let Some(corner) = self.vocabulary.first_permitted(&focus)
+            && let Some(request) = Encounter::new(self, rules, &corner)?.find()?
+        {
             return Ok(Meeting::Occurs(request));
         }
-        let Some(request) = space.find(&given)? else {
-            return self.obstacle(&focus, &selections).map(Meeting::Impossible);
-        };
-        for place in (0..ways_through.len()).rev() {
-            let way = ways_through.remove(place);
-            if space.solver.possible(&through(&ways_through))? {
-                ways_through.insert(place, way);
-            }
+        let mut encounter = Encounter::new(self, rules, &focus)?;
+        if let Some(request) = encounter.find()? {
+            return Ok(Meeting::Occurs(request));
         }
-        Ok(Meeting::Unreachable {
-            request,
-            by: ways_through.into_iter().map(|(ground, _)| ground).collect(),
-        })
+        match encounter.space.find(&encounter.matching)? {
+            Some(request) => Ok(Meeting::Unreachable { request, by: encounter.stoppers()? }),
+            None => self.obstacle(&focus, &selections).map(Meeting::Impossible),
+        }
     }
 
     fn obstacle(&self, focus: &Region, selections: &[&Selection]) -> Answer<Obstacle> {
@@ -102,7 +75,7 @@ impl Book {
             return Ok(obstacle);
         }
         let conditions = || selections.iter().flat_map(|selection| &selection.when);
-        let mut outline = Outline::new(self);
+        let mut outline = Outline::without_declarations(self);
         outline.conditions(conditions());
         let mut space = outline.within(focus);
         let mut given = Vec::new();
@@ -115,43 +88,60 @@ impl Book {
         }
         Ok(Obstacle::History)
     }
+}
 
-    /// Finds a way round a deny or never rule by delegation.
-    ///
-    /// That is a request which runs without approval, and which the rule would match if only it were made by the role
-    /// that delegates it. Rules look at the delegate's role alone. Only /1 has delegation.
-    ///
-    /// # Panics
-    ///
-    /// If the index is not that of a rule.
-    pub fn bypass(&self, rule: usize) -> Answer<Option<Value>> {
-        let (book, rule) = (&self.vocabulary, &self.rules[rule]);
-        let denied = &rule.selection.region;
-        if !book.words.calls_tools || !matches!(rule.outcome, Outcome::Deny { .. }) {
-            return Ok(None);
+/// The requests of one region that match some rules together.
+struct Encounter<'a> {
+    space: Space<'a>,
+    /// That a request is well formed and matches them all.
+    matching: Vec<Lit>,
+    /// What can stop a request before the rules get a say, and that it does not.
+    ways_through: Vec<(Ground, Lit)>,
+}
+
+impl<'a> Encounter<'a> {
+    fn new(book: &'a Book, rules: &[usize], focus: &Region) -> Answer<Self> {
+        let (vocabulary, selection) = (&book.vocabulary, |rule: usize| &book.rules[rule].selection);
+        let mut walls = book.walls_meeting(focus)?;
+        walls.retain(|wall| !rules.contains(wall));
+        let mut outline = Outline::new(book);
+        rules.iter().for_each(|&rule| outline.selection(selection(rule)));
+        walls.iter().for_each(|&wall| outline.region(&selection(wall).region));
+        let mut space = outline.within(focus);
+
+        let mut matching: Vec<_> =
+            rules.iter().map(|&rule| space.selected(vocabulary, selection(rule))).collect();
+        matching.push(space.well_formed(vocabulary));
+        let avoids = |wall| (Ground::Rule(wall), !space.in_region(&selection(wall).region));
+        let mut ways_through: Vec<_> = walls.into_iter().map(avoids).collect();
+        let (declared, listed) =
+            (space.action_in(&vocabulary.actions.declared), space.listed(vocabulary));
+        ways_through.extend([
+            (Ground::Builtin(SCOPE_PERMITS), space.in_own_scope(vocabulary)),
+            (Ground::Builtin(vocabulary.words.role_permits), space.any([listed, !declared])),
+            (Ground::Builtin(vocabulary.words.unknown_action), declared),
+        ]);
+        Ok(Self { space, matching, ways_through })
+    }
+
+    fn getting_through(&self) -> Vec<Lit> {
+        let ways = self.ways_through.iter().map(|&(_, way)| way);
+        self.matching.iter().copied().chain(ways).collect()
+    }
+
+    /// The simplest request that gets through.
+    fn find(&mut self) -> Answer<Option<Value>> {
+        self.space.find(&self.getting_through())
+    }
+
+    /// Given that no request gets through: some of what stops them that is enough, and none of which can go.
+    fn stoppers(mut self) -> Answer<Vec<Ground>> {
+        for place in (0..self.ways_through.len()).rev() {
+            let way = self.ways_through.remove(place);
+            if self.space.solver.possible(&self.getting_through())? {
+                self.ways_through.insert(place, way);
+            }
         }
-        let delegator = |action: usize| book.about[action].roles.intersection(&denied.roles).next();
-        let mut focus = denied.clone();
-        focus.roles.toggle_range(..);
-        focus.actions =
-            denied.actions.ones().filter(|&action| delegator(action).is_some()).collect();
-        if focus.is_empty() {
-            return Ok(None);
-        }
-        let mut outline = Outline::new(self);
-        outline.selection(&rule.selection);
-        let mut slice = Slice::outlined(self, &focus, outline);
-        let decision = slice.decide(&slice.all_on());
-        let circumstances = slice.space.circumstances(book, &rule.selection);
-        let runs = decision.runs(&mut slice.space, false);
-        let request = slice.space.find(&[slice.well_formed, circumstances, runs])?;
-        Ok(request.and_then(|mut request| {
-            let action = book.names.actions.get_index_of(request[book.words.action].as_str()?)?;
-            let (role, _) = &book.names.roles[delegator(action)?];
-            let id = format!("{role}-1");
-            request["delegation"] = serde_json::json!([{"id": id, "roleId": role}]);
-            request["participant"]["delegatedBy"] = id.into();
-            Some(request)
-        }))
+        Ok(self.ways_through.into_iter().map(|(ground, _)| ground).collect())
     }
 }

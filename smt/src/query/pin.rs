@@ -70,11 +70,7 @@ impl Book {
 
     fn pin_batch(&self, batch: &[(usize, Request)]) -> Vec<Answer<Option<Pinned>>> {
         let mut focus = Region::nothing(&self.vocabulary.names);
-        for (_, request) in batch {
-            focus.roles.insert(request.role);
-            focus.actions.insert(request.action);
-            focus.areas.insert(request.area);
-        }
+        batch.iter().for_each(|(_, request)| focus.admit(request.site()));
         let mut slice = Slice::new(self, &focus);
         let decision = slice.decide(&slice.all_on());
         // Reading a decision in which nothing holds visits every output.

@@ -42,6 +42,16 @@ impl Book {
         }
         Ok((unconditional, space.solver.into_script("never-rules".to_owned())))
     }
+
+    /// The [unconditional never rules](Self::unconditional_nevers) that meet `region`.
+    pub(super) fn walls_meeting(&self, region: &Region) -> Answer<Vec<usize>> {
+        let mut rules = self.rules_meeting(region);
+        let is_new = |&rule: &usize| self.walls[rule].get().is_none();
+        let new: Vec<_> = rules.iter().copied().filter(is_new).collect();
+        let (found, _) = self.unconditional_nevers(&new, false)?;
+        rules.retain(|rule| *self.walls[*rule].get_or_init(|| found.binary_search(rule).is_ok()));
+        Ok(rules)
+    }
 }
 
 /// Which triples a pair of rules can reach.
@@ -52,21 +62,28 @@ pub struct Reach<'a> {
 }
 
 impl<'a> Reach<'a> {
-    pub fn new(space: &mut Space, book: &Book, focus: &Region, unconditional: &'a [usize]) -> Self {
+    /// The regions of those `unconditional` never rules that meet `focus`.
+    pub fn walls<'b>(book: &'b Book, focus: &Region, unconditional: &[usize]) -> Vec<&'b Region> {
         let regions = unconditional.iter().map(|&rule| &book.rules[rule].selection.region);
-        let selecting: Vec<_> =
-            regions.filter(|region| region.meets(focus)).map(|at| space.in_region(at)).collect();
+        regions.filter(|region| region.meets(focus)).collect()
+    }
+
+    /// `walls` are all that meet the focus of `space`.
+    pub fn new(
+        space: &mut Space,
+        book: &Book,
+        walls: &[&Region],
+        unconditional: &'a [usize],
+    ) -> Self {
+        let selecting: Vec<_> = walls.iter().map(|wall| space.in_region(wall)).collect();
         let at_least = space.solver.circuit.tally(&selecting, 3);
         let listed = space.listed(&book.vocabulary);
         Self { unconditional, under_at_most: [1, 2, 3].map(|k| space.all([listed, !at_least[k]])) }
     }
 
-    pub fn is_unconditional(&self, rule: usize) -> bool {
-        self.unconditional.binary_search(&rule).is_ok()
-    }
-
     /// That a triple which two rules select is reachable for them: no unconditional never rule but they selects it.
-    pub fn for_pair(&self, are_unconditional: [bool; 2]) -> Lit {
-        self.under_at_most[usize::from(are_unconditional[0]) + usize::from(are_unconditional[1])]
+    pub fn for_pair(&self, rules: [usize; 2]) -> Lit {
+        let own = rules.iter().filter(|rule| self.unconditional.binary_search(rule).is_ok());
+        self.under_at_most[own.count()]
     }
 }

@@ -1,7 +1,6 @@
 //! What goes into a cross-check, and what comes out.
 
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde::Serialize;
 
 use crate::{Progress, Script};
 
@@ -25,22 +24,23 @@ pub struct Overlap {
     pub first_inside: bool,
     /// Whether the later is inside the earlier.
     pub second_inside: bool,
+    /// A role, an action and an area where they overlap, each by its place in the rulebook's list.
+    pub site: [usize; 3],
 }
 
 /// A finding, in the format's words.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Finding {
     /// Such as `authority-override`.
-    pub kind: String,
+    pub kind: &'static str,
     /// `conflict`, `warning` or `info`.
-    pub severity: String,
+    pub severity: &'static str,
     /// The rules, in the order that the kind gives them.
     pub rule_ids: Vec<String>,
     /// `certain` or `possible`.
-    pub certainty: String,
-    /// A request that matches both rules.
-    pub witness: Option<Value>,
+    pub certainty: &'static str,
+    /// A request that matches both rules, as JSON text: that is a tenth of the size, and there may be millions.
+    pub witness: Option<String>,
 }
 
 /// One of several disjoint parts of a cross-check.

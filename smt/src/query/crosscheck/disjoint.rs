@@ -6,11 +6,9 @@
 use fixedbitset::FixedBitSet as Set;
 
 use super::{Doubt, Job, Pair};
-use crate::Answer;
 use crate::book::Region;
-use crate::encode::{Outline, Space};
+use crate::encode::Outline;
 use crate::logic::Lit;
-use crate::query::reach::Reach;
 
 /// More rules share the cost of an encoding, but have more neighbours between them.
 const BLOCK: usize = 64;
@@ -47,7 +45,7 @@ impl Job<'_> {
             block.region.actions.intersect_with(&self.book.vocabulary.actions.declared);
             block
         };
-        rows.chunks(BLOCK).map(block).collect()
+        book.batches(&rows, BLOCK, |&row| row).into_iter().map(block).collect()
     }
 
     /// Whether it falls to `row` to ask about `rule`. Of two rows of the shard, the one whose turn comes first does.
@@ -67,7 +65,9 @@ impl Job<'_> {
     ///
     /// "This block's region, and one of those rules" is unsatisfiable exactly when none of the pairs shares a triple.
     pub(super) fn confirm_far(&self, blocks: &[Block]) -> Vec<Doubt> {
-        let mut space = self.open(Outline::new(self.book), &self.book.vocabulary.everything());
+        let mut outline = Outline::without_declarations(self.book);
+        self.book.rules.iter().for_each(|rule| outline.region(&rule.selection.region));
+        let mut space = self.open(outline, &self.book.vocabulary.everything());
         space.solver.circuit.spells_out_sets = true;
         let selects: Vec<_> =
             self.book.rules.iter().map(|rule| space.in_region(&rule.selection.region)).collect();
@@ -107,30 +107,33 @@ impl Job<'_> {
     ///
     /// For each row, "this rule, and one of those, on a reachable triple" is unsatisfiable exactly when all are right.
     pub(super) fn confirm_near(&self, block: &Block) -> Vec<Doubt> {
-        let (book, (near, _)) = (self.book, self.near_and_far(block));
+        let (near, _) = self.near_and_far(block);
+        let batches = self.book.batches(&near, usize::MAX, |&rule| rule);
+        batches.into_iter().flat_map(|near| self.confirm_disjoint(block, near)).collect()
+    }
+
+    fn confirm_disjoint(&self, block: &Block, near: &[usize]) -> Vec<Doubt> {
+        let book = self.book;
         let mut outline = Outline::new(book);
         block
             .rows
             .iter()
-            .chain(&near)
-            .for_each(|&rule| outline.conditions(&book.rules[rule].selection.when));
-        let mut space = self.open(outline, &block.region);
-        let reach = Reach::new(&mut space, book, &block.region, &self.unconditional);
+            .chain(near)
+            .for_each(|&rule| outline.selection_history_aside(&book.rules[rule].selection));
+        let (mut space, reach) = self.open_with_reach(outline, &block.region);
         space.solver.circuit.spells_out_sets = true;
         let mut selects = |&rule: &usize| {
             (rule, space.selected_history_aside(&book.vocabulary, &book.rules[rule].selection))
         };
         let [rows, near] =
-            [&block.rows, &near].map(|rules| rules.iter().map(&mut selects).collect::<Vec<_>>());
+            [&block.rows, near].map(|rules| rules.iter().map(&mut selects).collect::<Vec<_>>());
 
         let ask = |(row, selected): (usize, Lit)| {
-            let mut partners = self.unclaimed(row, near.iter().copied());
-            for (partner, selected) in &mut partners {
-                let reachable =
-                    reach.for_pair([row, *partner].map(|rule| reach.is_unconditional(rule)));
-                *selected = space.all([*selected, reachable]);
-            }
-            let any_partner = space.any(partners.iter().map(|&(_, selected)| selected));
+            let partners = self.unclaimed(row, near.iter().copied()).into_iter();
+            let reached =
+                |(partner, selected)| (partner, [selected, reach.for_pair([row, partner])]);
+            let partners: Vec<_> = partners.map(reached).collect();
+            let any_partner = space.solver.any_of(&partners);
             space.solver.prepare(&[selected, any_partner]);
             (row, selected, partners)
         };
@@ -147,7 +150,7 @@ impl Job<'_> {
                     "Z3 finds that they overlap, and the finder does not".to_owned(),
                 )
             };
-            match overlapping(&mut space, selected, &partners) {
+            match space.solver.possible_among(&[selected], &partners) {
                 Ok(found) => doubts.extend(found.into_iter().map(missed)),
                 Err(_) => {
                     doubts.push(Doubt::Open(row, partners.iter().map(|&(rule, _)| rule).collect()))
@@ -155,7 +158,7 @@ impl Job<'_> {
             }
             self.report(partners.len() as u64);
         }
-        self.close(space, || format!("near-{}", block.rows.first().unwrap_or(&0)));
+        self.close(space, || format!("near-{}-{}", block.rows[0], near[0].0));
         doubts
     }
 
@@ -166,17 +169,4 @@ impl Job<'_> {
         };
         rules.filter(|&(rule, _)| self.asks(row, rule) && !is_claimed(rule)).collect()
     }
-}
-
-/// The partners that can hold together with `given`, found by halving.
-fn overlapping(space: &mut Space, given: Lit, partners: &[(usize, Lit)]) -> Answer<Vec<usize>> {
-    let any_partner = space.any(partners.iter().map(|&(_, holds)| holds));
-    if partners.is_empty() || !space.solver.possible(&[given, any_partner])? {
-        return Ok(Vec::new());
-    }
-    if let [(only, _)] = partners {
-        return Ok(vec![*only]);
-    }
-    let (earlier, later) = partners.split_at(partners.len() / 2);
-    Ok([overlapping(space, given, earlier)?, overlapping(space, given, later)?].concat())
 }

@@ -4,7 +4,9 @@ mod baseline;
 mod claims;
 mod classify;
 mod disjoint;
+mod inside;
 mod overlaps;
+mod tile;
 
 use std::collections::BTreeMap;
 
@@ -13,10 +15,10 @@ use classify::Label;
 use fixedbitset::FixedBitSet;
 use foldhash::HashMap;
 use rayon::prelude::*;
-use serde_json::Value;
 
 use crate::book::{Book, Region};
 use crate::encode::{Outline, Space};
+use crate::query::reach::Reach;
 use crate::{Script, solver_version};
 
 /// Two rules, the earlier first.
@@ -36,13 +38,19 @@ enum Doubt {
     Open(usize, FixedBitSet),
 }
 
+impl Overlap {
+    fn partner_of(&self, rule: usize) -> usize {
+        if rule == self.first { self.second } else { self.first }
+    }
+}
+
 /// One cross-check under way.
 struct Job<'a> {
     book: &'a Book,
     options: &'a Options<'a>,
     /// For each rule, the claims that it is part of, in order.
     overlaps: Vec<Vec<Overlap>>,
-    witnesses: HashMap<Pair, &'a Value>,
+    witnesses: HashMap<Pair, &'a str>,
     unconditional: Vec<usize>,
     /// For each rule that is a row of the shard, its place in the order in which rows ask their questions.
     turns: Vec<Option<usize>>,
@@ -151,11 +159,10 @@ impl<'a> Job<'a> {
         let blocks = self.blocks(rows);
         let near =
             blocks.par_iter().with_max_len(1).flat_map_iter(|block| self.confirm_near(block));
-        let overlaps = (0..self.overlaps.len())
-            .into_par_iter()
-            .flat_map_iter(|row| self.confirm_overlaps(row));
-        let (mut doubts, more): (_, Vec<_>) =
-            rayon::join(|| self.confirm_far(&blocks), || near.chain(overlaps).collect());
+        let (mut doubts, more): (_, Vec<_>) = rayon::join(
+            || self.confirm_far(&blocks),
+            || near.chain(self.confirm_claims()).collect(),
+        );
         doubts.extend(more);
         doubts
     }
@@ -200,6 +207,15 @@ impl<'a> Job<'a> {
             space.solver.record();
         }
         space
+    }
+
+    /// Like [`open`](Self::open), and which triples of the space a pair of rules can reach.
+    fn open_with_reach(&self, mut outline: Outline<'a>, focus: &Region) -> (Space<'a>, Reach<'_>) {
+        let walls = Reach::walls(self.book, focus, &self.unconditional);
+        walls.iter().for_each(|wall| outline.region(wall));
+        let mut space = self.open(outline, focus);
+        let reach = Reach::new(&mut space, self.book, &walls, &self.unconditional);
+        (space, reach)
     }
 
     fn close(&self, space: Space, name: impl FnOnce() -> String) {

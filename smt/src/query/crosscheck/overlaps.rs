@@ -1,153 +1,93 @@
-//! Confirming the claimed overlaps of one rule: that they are real, *inside*, and the witnesses.
+//! Confirming that the pairs which are claimed to overlap do, and that their witnesses show it.
 
-use serde_json::Value;
+use indexmap::IndexMap;
 
-use super::{Doubt, Job, Overlap, Pair};
-use crate::Answer;
+use super::tile::{Claim, Tile};
+use super::{Doubt, Job, Pair};
+use crate::book::{Region, Request};
 use crate::encode::{Outline, Space};
 use crate::logic::Lit;
-use crate::query::reach::Reach;
 
-/// How many partners share one encoding. Each answer "possible" takes time in proportion to it.
-const BATCH: usize = 48;
+/// What is given to show an overlap.
+enum Evidence<'a> {
+    Site([usize; 3]),
+    Witness(Request<'a>),
+    InvalidWitness,
+}
 
-impl Job<'_> {
-    /// The rule of a pair within whose selectors their overlap is sought: the narrower, which is less to encode.
-    fn host(&self, claim: &Overlap) -> usize {
-        let breadth = |rule: usize| {
-            let region = &self.book.rules[rule].selection.region;
-            [&region.roles, &region.actions, &region.areas]
-                .iter()
-                .map(|set| set.count_ones(..) as u128)
-                .product::<u128>()
-        };
-        if breadth(claim.first) <= breadth(claim.second) { claim.first } else { claim.second }
+impl Evidence<'_> {
+    fn site(&self) -> Option<[usize; 3]> {
+        match self {
+            Self::Site(site) => Some(*site),
+            Self::Witness(request) => Some(request.site()),
+            Self::InvalidWitness => None,
+        }
     }
 
-    /// The doubts about the overlaps that `row` hosts, and about whether it is inside any of its partners.
-    pub(super) fn confirm_overlaps(&self, row: usize) -> Vec<Doubt> {
-        let in_shard =
-            self.overlaps[row].iter().filter(|overlap| self.options.shard.has(overlap.first));
-        let mut claims: Vec<_> = in_shard.copied().collect();
-        // A broad rule hosts few, and only the batches that have those need its role lists.
-        claims.sort_by_cached_key(|claim| self.host(claim) != row);
-        claims
-            .chunks(BATCH)
-            .enumerate()
-            .flat_map(|(part, claims)| self.confirm_batch(row, part, claims))
-            .collect()
+    /// That the inputs of `space` are those that it gives.
+    fn inputs(&self, space: &mut Space) -> Vec<Lit> {
+        match self {
+            Self::Site(site) => space.is_at(*site),
+            Self::Witness(request) => space.is(request),
+            Self::InvalidWitness => vec![Lit::FALSE],
+        }
     }
 
-    fn confirm_batch(&self, row: usize, part: usize, claims: &[Overlap]) -> Vec<Doubt> {
-        let (book, vocabulary) = (self.book, &self.book.vocabulary);
-        let rule = &book.rules[row];
-        let mut outline = Outline::new(book);
-        outline.conditions(&rule.selection.when);
-        claims.iter().for_each(|claim| {
-            outline.conditions(&book.rules[claim.partner_of(row)].selection.when)
-        });
-        let mut focus = rule.selection.region.clone();
-        focus.actions.intersect_with(&vocabulary.actions.declared);
-        let mut space = self.open(outline, &focus);
-        let reach = Reach::new(&mut space, book, &focus, &self.unconditional);
-        let mut selected =
-            |rule: usize| space.selected_history_aside(vocabulary, &book.rules[rule].selection);
-        let in_row = selected(row);
-        let in_partners: Vec<_> =
-            claims.iter().map(|claim| selected(claim.partner_of(row))).collect();
-        let every_fact = space.gives_every_fact();
-
-        let reachable = |claim: &Overlap| {
-            reach.for_pair([claim.first, claim.second].map(|rule| reach.is_unconditional(rule)))
-        };
-        for (claim, &in_partner) in
-            claims.iter().zip(&in_partners).filter(|(claim, _)| self.host(claim) == row)
-        {
-            space.solver.prepare(&[in_partner, reachable(claim)]);
+    /// What is wrong if the overlap does not hold of it.
+    fn fault(&self) -> &'static str {
+        match self {
+            Self::Site(_) => "Z3 finds that they do not overlap where the finder says that they do",
+            Self::Witness(_) => "the witness does not match both rules on a reachable triple",
+            Self::InvalidWitness => "the witness is not a complete, valid request",
         }
-
-        // Mostly a rule is inside none of its partners, and one request shows that for all of them.
-        let outside = claims.iter().zip(&in_partners).filter(|(claim, _)| !claim.is_inside(row));
-        let escapes: Vec<_> =
-            outside.map(|(_, &in_partner)| !in_partner).chain([in_row, every_fact]).collect();
-        space.solver.note(|| {
-            format!("{} is outside all the partners that it is not said to be inside", rule.id)
-        });
-        let escapes_all = space.solver.possible(&escapes) == Ok(true);
-
-        let mut doubts = Vec::new();
-        for (claim, in_partner) in claims.iter().zip(in_partners) {
-            let (pair, partner) =
-                (Pair::of(claim.first, claim.second), &book.rules[claim.partner_of(row)]);
-            let mut refute = || -> Answer<Option<String>> {
-                if self.host(claim) == row {
-                    space.solver.note(|| format!("{} overlaps {}", rule.id, partner.id));
-                    let witness = self.witnesses.get(&pair).copied();
-                    if let Some(fault) = self.refute_overlap(
-                        &mut space,
-                        [in_row, in_partner, reachable(claim)],
-                        witness,
-                    )? {
-                        return Ok(Some(fault.to_owned()));
-                    }
-                }
-                if escapes_all && !claim.is_inside(row) {
-                    return Ok(None);
-                }
-                space.solver.note(|| format!("{} is not inside {}", rule.id, partner.id));
-                let is_inside = !space.solver.possible(&[in_row, every_fact, !in_partner])?;
-                let verb = if is_inside { "is" } else { "is not" };
-                let fault = || {
-                    format!(
-                        "Z3 finds that {} {verb} inside {}, unlike the finder",
-                        rule.id, partner.id
-                    )
-                };
-                Ok((is_inside != claim.is_inside(row)).then(fault))
-            };
-            match refute() {
-                Ok(fault) => doubts.extend(fault.map(|fault| Doubt::Wrong(pair, fault))),
-                Err(_) => {
-                    doubts.push(Doubt::Open(claim.first, [claim.second].into_iter().collect()))
-                }
-            }
-        }
-        self.report(claims.iter().filter(|claim| self.host(claim) == row).count() as u64);
-        self.close(space, || format!("overlaps-{row}-{part}"));
-        doubts
-    }
-
-    /// What is wrong, if `overlap` cannot hold, or does not hold of the witness.
-    fn refute_overlap(
-        &self,
-        space: &mut Space,
-        overlap: [Lit; 3],
-        witness: Option<&Value>,
-    ) -> Answer<Option<&str>> {
-        let request = witness.map(|witness| self.book.vocabulary.read_request(witness));
-        if let Some(Some(request)) = &request {
-            let pinned = space.is(request);
-            if space.solver.possible(&[&overlap, &pinned[..]].concat())? {
-                return Ok(None);
-            }
-        }
-        Ok(match (space.solver.possible(&overlap)?, request) {
-            (false, _) => Some("the finder says that they overlap, and Z3 finds that they do not"),
-            (true, Some(Some(_))) => {
-                Some("the witness does not match both rules on a reachable triple")
-            }
-            (true, Some(None)) => Some("the witness is not a complete, valid request"),
-            (true, None) => None,
-        })
     }
 }
 
-impl Overlap {
-    pub(super) fn partner_of(&self, rule: usize) -> usize {
-        if rule == self.first { self.second } else { self.first }
+impl Job<'_> {
+    /// The doubts about the overlaps of a tile. Only the sites that are given for them need be in focus.
+    pub(super) fn confirm_overlaps(&self, tile: &Tile) -> Vec<Doubt> {
+        let vocabulary = &self.book.vocabulary;
+        let evidence: Vec<_> = tile.claims.iter().map(|claim| self.evidence(claim)).collect();
+        let mut focus = Region::nothing(&vocabulary.names);
+        evidence.iter().filter_map(Evidence::site).for_each(|site| focus.admit(site));
+        focus.narrow_to(&vocabulary.declared());
+        let outline = self.outline(tile, Outline::new(self.book));
+        let (mut space, reach) = self.open_with_reach(outline, &focus);
+        let selected = self.encode(tile, &mut space);
+
+        let mut by_inputs: IndexMap<_, Vec<_>> = IndexMap::new();
+        for (claim, evidence) in tile.claims.iter().zip(&evidence) {
+            let pair @ [row, partner] = [claim.row, claim.partner];
+            let overlap = [selected[&row], selected[&partner], reach.for_pair(pair)];
+            space.solver.prepare(&overlap);
+            by_inputs
+                .entry(evidence.inputs(&mut space))
+                .or_default()
+                .push(((claim, evidence), overlap));
+        }
+
+        let mut doubts = Vec::new();
+        for (inputs, overlaps) in by_inputs {
+            let claimed = || overlaps.iter().map(|&((&claim, _), _)| claim);
+            space.solver.note(|| format!("both of {}", self.pairs_in_words(claimed())));
+            let wrong =
+                |(claim, evidence): (&Claim, &Evidence)| claim.wrong(evidence.fault().into());
+            match space.solver.impossible_among(&inputs, &overlaps) {
+                Ok(refuted) => doubts.extend(refuted.into_iter().map(wrong)),
+                Err(_) => doubts.extend(claimed().map(|claim| claim.left_open())),
+            }
+        }
+        self.report(tile.claims.len() as u64);
+        self.close(space, || format!("overlaps-{}", tile.name()));
+        doubts
     }
 
-    fn is_inside(&self, rule: usize) -> bool {
-        if rule == self.first { self.first_inside } else { self.second_inside }
+    fn evidence(&self, claim: &Claim) -> Evidence<'_> {
+        let Some(text) = self.witnesses.get(&Pair::of(claim.row, claim.partner)) else {
+            return Evidence::Site(claim.overlap.site);
+        };
+        let request = serde_json::from_str(text).ok();
+        let request = request.and_then(|request| self.book.vocabulary.read_request(&request));
+        request.map_or(Evidence::InvalidWitness, Evidence::Witness)
     }
 }

@@ -1,0 +1,56 @@
+//! Which rules share one encoding.
+
+use indexmap::IndexMap;
+
+use crate::book::{Book, Region, Rule, Test};
+
+/// A list with more values than this is long.
+const LONG_LIST: usize = 200;
+
+/// Each long list can double the cells of its fact.
+const LONG_LISTS: usize = 4;
+
+impl Book {
+    /// Cuts `items` into runs that are about at most `most` rules, few of them with a long list.
+    ///
+    /// Items about the same rule must be neighbours, and stay together.
+    pub(super) fn batches<'i, T>(
+        &self,
+        mut items: &'i [T],
+        most: usize,
+        rule_of: impl Fn(&T) -> usize,
+    ) -> Vec<&'i [T]> {
+        let mut batches = Vec::new();
+        while !items.is_empty() {
+            let mut long_lists = 0;
+            let by_rule = items.chunk_by(|a, b| rule_of(a) == rule_of(b)).take(most);
+            let fitting = by_rule.take_while(|about| {
+                long_lists += usize::from(has_long_list(&self.rules[rule_of(&about[0])]));
+                long_lists <= LONG_LISTS
+            });
+            let batch;
+            (batch, items) = items.split_at(fitting.map(<[T]>::len).sum());
+            batches.push(batch);
+        }
+        batches
+    }
+
+    /// Like [`batches`](Self::batches), but each of rules with the same selectors, which keep their order.
+    pub(super) fn batches_by_region(
+        &self,
+        rules: impl Iterator<Item = usize>,
+        most: usize,
+    ) -> Vec<Vec<usize>> {
+        let mut by_region: IndexMap<&Region, Vec<usize>> = IndexMap::new();
+        for rule in rules {
+            by_region.entry(&self.rules[rule].selection.region).or_default().push(rule);
+        }
+        let batches = by_region.values().flat_map(|rules| self.batches(rules, most, |&rule| rule));
+        batches.map(<[usize]>::to_vec).collect()
+    }
+}
+
+fn has_long_list(rule: &Rule) -> bool {
+    let is_long = |test: &Test| matches!(test, Test::Among(values) if values.len() > LONG_LIST);
+    rule.selection.when.iter().any(|condition| is_long(&condition.test))
+}
