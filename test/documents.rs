@@ -1,7 +1,6 @@
 //! Reading JSON and YAML, and finding values in them.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use ruleproof::document::{Document, LineColumn, Syntax};
 use ruleproof::json::{Fingerprint, MAX_DEPTH, Value, pointer_step};
 use serde_json::json;
@@ -203,7 +202,7 @@ fn pointers(value: &Value) -> Vec<String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+    #![proptest_config(crate::support::seeded(256))]
 
     /// JSON is also YAML, so one text tests both readers.
     #[test]

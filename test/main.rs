@@ -18,6 +18,7 @@ mod enforce;
 mod enumeration;
 mod formats;
 mod fuzzing;
+mod output;
 mod plans;
 mod renderers;
 mod support;

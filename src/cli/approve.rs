@@ -1,3 +1,5 @@
+//! `ruleproof approve`.
+
 use std::fs::File;
 use std::io::{BufRead, BufReader, IsTerminal, stderr};
 use std::path::PathBuf;
@@ -15,7 +17,6 @@ use super::input::{Input, RulebookArg};
 use super::keygen::private_key;
 use super::output;
 
-/// Sign the approvals that a paused request needs, after showing what they are for
 #[derive(clap::Args)]
 pub struct Approve {
     #[command(flatten)]

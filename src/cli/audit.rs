@@ -1,3 +1,5 @@
+//! `ruleproof audit`.
+
 use ruleproof::Rulebook;
 use ruleproof::backtest::Backtest;
 use ruleproof::report::{AuditDocuments, Background, Timeline, audit_report};
@@ -13,7 +15,6 @@ use super::progress::Bar;
 use super::prove::open_properties;
 use super::solver::Solver;
 
-/// The release gate: conflicts, dead rules and likely mistakes, and with more inputs, loosenings and properties
 #[derive(clap::Args)]
 pub struct Audit {
     #[command(flatten)]

@@ -1,6 +1,7 @@
+//! `ruleproof backtest`.
+
 use std::io::{BufRead, BufReader, Read, Write};
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use flate2::bufread::MultiGzDecoder;
 use ruleproof::Rulebook;
 use ruleproof::backtest::{self, Comparison, HistoryOf, Replayed};
@@ -10,10 +11,10 @@ use ruleproof::report::{
 
 use super::exit::{About, Error, Exit};
 use super::input::{Input, Opened, PINNING, RulebookArg};
+use super::named::one_of;
 use super::output;
 use super::progress::Bar;
 
-/// Replay a recorded log: what would have stalled, and what a proposed rulebook changes
 #[derive(clap::Args)]
 pub struct Backtest {
     #[command(flatten)]
@@ -40,7 +41,7 @@ pub struct Backtest {
     examples: usize,
     /// Whether a participant's history has all that it asked for, or only what the rulebook lets run
     #[arg(long, default_value_t = HistoryOf::Asked)]
-    #[arg(value_parser = PossibleValuesParser::new(HistoryOf::NAMES).try_map(|name| HistoryOf::named(&name).ok_or("no such history")))]
+    #[arg(value_parser = one_of(HistoryOf::NAMES, HistoryOf::named))]
     history: HistoryOf,
     /// How to write the result
     #[arg(long, value_enum, default_value_t)]

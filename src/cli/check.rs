@@ -1,4 +1,5 @@
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+//! `ruleproof check`.
+
 use ruleproof::conflicts::Severity;
 use ruleproof::json::Fingerprint;
 use ruleproof::report::{Background, findings_report};
@@ -8,8 +9,8 @@ use serde::Serialize;
 use super::exit::{Error, Exit};
 use super::formats::Formats;
 use super::input::{Opened, RulebookArg};
+use super::named::one_of;
 
-/// Find the rules that collide, each pair with a request that shows it; no solver is needed
 #[derive(clap::Args)]
 pub struct Check {
     #[command(flatten)]
@@ -24,7 +25,7 @@ pub struct Check {
 pub struct FailOn {
     /// The least severity that fails the run
     #[arg(long, value_name = "LEVEL", default_value_t = Severity::Conflict)]
-    #[arg(value_parser = PossibleValuesParser::new(Severity::NAMES).try_map(|name| Severity::named(&name).ok_or("no such level")))]
+    #[arg(value_parser = one_of(Severity::NAMES, Severity::named))]
     pub fail_on: Severity,
 }
 
@@ -49,7 +50,8 @@ impl Check {
     }
 
     fn judge(&self) -> Result<Exit, Error> {
-        let Opened { rulebook, document } = self.input.open()?;
+        let Opened { rulebook, document } =
+            Opened::from(self.input.document()?, Rulebook::load_checked)?;
         let (findings, fail_on) = (rulebook.findings()?, self.level.fail_on);
         let json = Checked::of(&rulebook)?;
         self.formats.show_with(Background::of(&rulebook), &json, |shown| {

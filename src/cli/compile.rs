@@ -1,7 +1,10 @@
+//! `ruleproof compile`.
+
 use std::path::PathBuf;
 
 use ruleproof::Rulebook;
 use ruleproof::conflicts::Severity;
+use ruleproof::document::Document;
 use ruleproof::model::Form;
 use ruleproof::report::{Shown, findings_report};
 
@@ -11,7 +14,6 @@ use super::formats::TextOrJson;
 use super::input::{Input, Opened, RulebookArg};
 use super::output;
 
-/// Write the compiled rulebook for a source; given a compiled one, refresh its findings
 #[derive(clap::Args)]
 pub struct Compile {
     /// Write it here and not to standard output
@@ -41,7 +43,7 @@ impl Compile {
     }
 
     fn compile(&self) -> Result<Exit, Error> {
-        let Opened { mut rulebook, mut document } =
+        let Opened { mut rulebook, document } =
             Opened::from(self.input.document()?, Rulebook::recompile)?;
         if rulebook.written_as() == Form::Source || self.mission.is_some() {
             self.input.rulebook.keep_from(self.output.as_deref())?;
@@ -50,20 +52,11 @@ impl Compile {
             mission.keep_from(self.output.as_deref())?;
             rulebook = Opened::from(mission.document()?, |mission| rulebook.with_mission(mission))?
                 .rulebook;
-            // The result's rules are in neither file, so findings are shown in its own text.
-            let text = format!("{:#}", rulebook.document());
-            document = ruleproof::document::Document::parse(
-                &format!("{} with {mission}", document.name()),
-                text.as_bytes(),
-            )?;
         }
         let findings = rulebook.findings()?;
         if self.strict && findings.iter().any(|finding| finding.severity == Severity::Conflict) {
-            let report = || {
-                findings_report(&rulebook, &document, findings, Severity::Conflict, Shown::Worst)
-            };
             match self.format {
-                TextOrJson::Text => output::eprint(report().text(Shown::Worst)),
+                TextOrJson::Text => output::eprint(self.conflicts(&rulebook, document)?),
                 TextOrJson::Json => output::print_json(&Checked::of(&rulebook)?)?,
             }
             return Ok(Exit::Failed);
@@ -71,5 +64,18 @@ impl Compile {
         let compiled = rulebook.compiled()?;
         output::write_to(self.output.as_deref(), |out| output::write_json(out, &compiled))?;
         Ok(Exit::Passed)
+    }
+
+    fn conflicts(&self, rulebook: &Rulebook, mut document: Document) -> Result<String, Error> {
+        if let Some(mission) = &self.mission {
+            // The result's rules are in neither file, so findings are shown in its own text.
+            let text = format!("{:#}", rulebook.document());
+            document =
+                Document::parse(&format!("{} with {mission}", document.name()), text.as_bytes())?;
+        }
+        let findings = rulebook.findings()?;
+        let report =
+            findings_report(rulebook, &document, findings, Severity::Conflict, Shown::Worst);
+        Ok(report.text(Shown::Worst))
     }
 }

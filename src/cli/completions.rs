@@ -1,3 +1,5 @@
+//! `ruleproof completions`.
+
 use std::io::Write;
 
 use clap::CommandFactory;
@@ -6,7 +8,6 @@ use clap_complete::Shell;
 use super::exit::{Error, Exit};
 use super::{Cli, output};
 
-/// Print a script that completes ruleproof's commands and options in a shell
 #[derive(clap::Args)]
 pub struct Completions {
     /// The shell

@@ -1,4 +1,7 @@
+//! `ruleproof crosscheck`.
+
 use std::fs;
+use std::io::Write;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
@@ -8,10 +11,10 @@ use ruleproof::verify::{CrosscheckOptions, Progress, Script, Shard, crosscheck_v
 use super::exit::{About, Error, Exit};
 use super::formats::Formats;
 use super::input::{Opened, RulebookArg};
+use super::output;
 use super::progress::Bar;
 use super::solver::Solver;
 
-/// Have Z3 confirm the conflict check's answer for every pair of rules
 #[derive(clap::Args)]
 pub struct Crosscheck {
     /// Check only the Ith of N shares of the pairs, with I from 1 to N
@@ -51,7 +54,7 @@ impl Crosscheck {
         let unwritten = OnceLock::new();
         let emit = |Script { name, text }| {
             let Some(path) = folder.map(|folder| folder.join(name)) else { return };
-            if let Err(error) = fs::write(&path, text).about(path.display()) {
+            if let Err(error) = output::replace_file(&path, |out| out.write_all(text.as_bytes())) {
                 unwritten.get_or_init(|| error);
             }
         };

@@ -1,3 +1,5 @@
+//! `ruleproof diff`.
+
 use ruleproof::Rulebook;
 use ruleproof::report::{Background, diff_report};
 use ruleproof::verify::diff::diff;
@@ -7,7 +9,6 @@ use super::formats::Formats;
 use super::input::{Input, Opened, PINNING, Pin};
 use super::solver::Solver;
 
-/// Show every way in which decisions change between two rulebooks, loosenings first
 #[derive(clap::Args)]
 pub struct Diff {
     /// The rulebook in force: a source or a compiled one, in JSON or YAML; `-` is standard input

@@ -1,3 +1,5 @@
+//! `ruleproof eval`.
+
 use std::io::{self, Write};
 
 use ruleproof::engine::Explanation;
@@ -11,7 +13,6 @@ use super::formats::TextOrJson;
 use super::input::{Input, RulebookArg};
 use super::output::Pipe;
 
-/// Decide one request, or JSON Lines of them, verifying their signed approvals
 #[derive(clap::Args)]
 pub struct Eval {
     #[command(flatten)]

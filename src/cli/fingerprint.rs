@@ -1,3 +1,5 @@
+//! `ruleproof fingerprint`.
+
 use std::io::Write;
 
 use ruleproof::json;
@@ -9,9 +11,6 @@ use super::formats::TextOrJson;
 use super::input::{Input, Opened, Pin};
 use super::output;
 
-/// Print the fingerprint of a rulebook, or of any other JSON or YAML
-///
-/// A source has the fingerprint of the rulebook that it compiles to.
 #[derive(clap::Args)]
 pub struct Fingerprint {
     /// The file; `-` is standard input

@@ -1,3 +1,5 @@
+//! `ruleproof fuzz`.
+
 use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -20,7 +22,6 @@ const DEFAULT_CASES: u64 = 200;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
-/// Compare the engine with a naive oracle, with Z3 and with laws, on generated rulebooks or on yours
 #[derive(clap::Args)]
 pub struct Fuzz {
     /// A source or a compiled rulebook to fuzz, with its mutants; without one, rulebooks are generated

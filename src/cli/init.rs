@@ -1,3 +1,5 @@
+//! `ruleproof init`.
+
 use std::path::PathBuf;
 
 use ruleproof::authoring::starter;
@@ -7,7 +9,6 @@ use super::draft;
 use super::exit::{Error, Exit};
 use super::gate::FromMcp;
 
-/// Write a commented rulebook to start from; no file is ever replaced
 #[derive(clap::Args)]
 pub struct Init {
     /// What the rulebook governs

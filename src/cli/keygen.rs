@@ -1,3 +1,5 @@
+//! `ruleproof keygen`.
+
 use std::fs::File;
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
@@ -12,7 +14,6 @@ use super::output;
 /// What a private key's file starts with, so that it is never taken for a public key, which is printed.
 const PRIVATE_KEY_LABEL: &str = "ruleproof-private-key-1:";
 
-/// Make an Ed25519 key: the private half goes into a new file, and the public half is printed
 #[derive(clap::Args)]
 pub struct Keygen {
     /// The file to create, readable by you alone; one that exists is never replaced

@@ -137,8 +137,8 @@ pub fn create_file(
         .about(path.display())
 }
 
-/// The draft that is being written, for an interrupt to remove.
-static DRAFT: Mutex<Option<PathBuf>> = Mutex::new(None);
+/// The drafts so far, for an interrupt to remove those that are unfinished.
+static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 fn draft_for(
     target: &Path,
@@ -147,18 +147,20 @@ fn draft_for(
 ) -> io::Result<tempfile::NamedTempFile> {
     use std::os::unix::fs::PermissionsExt;
     const INTERRUPTED: i32 = 130;
-    let draft = || DRAFT.lock().unwrap_or_else(PoisonError::into_inner);
+    let drafts = || DRAFTS.lock().unwrap_or_else(PoisonError::into_inner);
     // This fails if a command has a handler of its own, and that one lets the write finish.
     let _ = ctrlc::set_handler(move || {
-        let _ = draft().as_ref().map(fs::remove_file);
+        // The lock is held to the end, so that no other draft is begun.
+        let drafts = drafts();
+        drafts.iter().for_each(|draft| drop(fs::remove_file(draft)));
         std::process::exit(INTERRUPTED);
     });
     let folder = target.parent().unwrap_or(target);
-    let mut named = draft();
+    let mut named = drafts();
     let file = tempfile::Builder::new()
         .permissions(fs::Permissions::from_mode(mode))
         .tempfile_in(folder)?;
-    *named = Some(file.path().into());
+    named.push(file.path().into());
     drop(named);
     buffered(file.as_file(), write)?;
     file.as_file().sync_all()?;

@@ -1,3 +1,5 @@
+//! `ruleproof plan`.
+
 use ruleproof::json::Node;
 use ruleproof::report::plan_text;
 
@@ -6,7 +8,6 @@ use super::formats::TextOrJson;
 use super::input::{Input, RulebookArg};
 use super::output;
 
-/// Decide a plan step by step, and check it against the plan rules
 #[derive(clap::Args)]
 pub struct Plan {
     #[command(flatten)]

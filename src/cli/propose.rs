@@ -1,3 +1,5 @@
+//! `ruleproof propose`.
+
 use ruleproof::authoring::{Proposal, Provenance};
 use ruleproof::model::SOURCE_KINDS;
 use ruleproof::report::{AuditDocuments, Background, Outcome, Report, audit_report};
@@ -14,7 +16,6 @@ use super::input::{Input, Opened, RulebookArg};
 use super::progress::Bar;
 use super::solver::Solver;
 
-/// Try a drafted rule: validate it, and show the findings and changes that it would bring; writes nothing
 #[derive(clap::Args)]
 pub struct Propose {
     #[command(flatten)]

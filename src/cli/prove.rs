@@ -1,3 +1,5 @@
+//! `ruleproof prove`.
+
 use ruleproof::Rulebook;
 use ruleproof::document::Document;
 use ruleproof::report::proofs_report;
@@ -9,7 +11,6 @@ use super::input::{Input, RulebookArg};
 use super::progress::Bar;
 use super::solver::Solver;
 
-/// Prove what you claim of every request, or get a request that refutes it
 #[derive(clap::Args)]
 pub struct Prove {
     #[command(flatten)]

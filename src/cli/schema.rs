@@ -1,3 +1,5 @@
+//! `ruleproof schema`.
+
 use ruleproof::authoring::{event_shape, plan_shape, request_shape, suite_shape};
 use ruleproof::contracts::{self, Label};
 use ruleproof::enforce::gate::config_shape;
@@ -9,7 +11,6 @@ use serde_json::{Value, json};
 use super::exit::{Error, Exit};
 use super::output;
 
-/// Print the JSON Schema of a document, for an editor
 #[derive(clap::Args)]
 pub struct Schema {
     /// The document

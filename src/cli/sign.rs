@@ -1,3 +1,5 @@
+//! `ruleproof sign`.
+
 use std::path::PathBuf;
 
 use ruleproof::engine::sign_rulebook;
@@ -8,7 +10,6 @@ use super::input::{Opened, RulebookArg};
 use super::keygen::private_key;
 use super::output;
 
-/// Sign a compiled rulebook, so that other commands can be pinned to it
 #[derive(clap::Args)]
 pub struct Sign {
     #[command(flatten)]

@@ -1,3 +1,5 @@
+//! `ruleproof test`.
+
 use std::path::PathBuf;
 
 use ruleproof::authoring::{Run, Suite, generate};
@@ -12,7 +14,6 @@ use super::formats::Formats;
 use super::input::{Input, Opened, RulebookArg};
 use super::{draft, output};
 
-/// Run named requests against the answers that they should get, and list the rules that none exercises
 #[derive(clap::Args)]
 pub struct Test {
     /// Write boundary tests for those rules instead, with today's answers, for you to review

@@ -1,3 +1,5 @@
+//! `ruleproof validate`.
+
 use ruleproof::report::{Report, Verdict, validity_check};
 use serde_json::json;
 
@@ -5,7 +7,6 @@ use super::exit::{Error, Exit};
 use super::formats::Formats;
 use super::input::{Opened, RulebookArg};
 
-/// Say whether a rulebook is valid, with every problem that it has
 #[derive(clap::Args)]
 pub struct Validate {
     #[command(flatten)]

@@ -1,3 +1,5 @@
+//! `ruleproof verify`.
+
 use ruleproof::Rulebook;
 use ruleproof::engine::{ApprovalKey, VerifiedApproval};
 use ruleproof::json::{Node, Value};
@@ -9,9 +11,6 @@ use super::exit::{Error, Exit};
 use super::formats::Formats;
 use super::input::{Input, Opened, RulebookArg};
 
-/// Verify a rulebook's signature, or signed approvals against its trusted keys
-///
-/// What an approval is bound to, its expiry and its nonce are judged when it is used, by `eval` or `plan`.
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("signed").args(["signature", "approval"]).required(true).multiple(true))]
 pub struct Verify {

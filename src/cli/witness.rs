@@ -1,7 +1,10 @@
+//! `ruleproof witness`.
+
 use ruleproof::Rulebook;
+use ruleproof::engine::request_in_words;
 use ruleproof::model::{Id, Rule};
 use ruleproof::report::{Shown, decision_text, visible};
-use ruleproof::verify::{Meeting, request_in_words};
+use ruleproof::verify::Meeting;
 use ruleproof::words::closest;
 use serde_json::{Value, json};
 
@@ -11,7 +14,6 @@ use super::input::RulebookArg;
 use super::output;
 use super::solver::Solver;
 
-/// Find a request that matches all of these rules, with its decision; or say why none can
 #[derive(clap::Args)]
 pub struct Witness {
     #[command(flatten)]

@@ -15,7 +15,7 @@ pub use finding::{Certainty, Described, Finding, Kind, Severity, Subject};
 pub use overlap::{Overlaps, Site, is_inside};
 pub use witness::Witness;
 
-use crate::engine::Engine;
+use crate::engine::Index;
 use crate::model::{Id, Model, Rule, Selection};
 
 /// The most findings that one rulebook may have: those of 5,000 rules that all collide, and some room.
@@ -27,14 +27,13 @@ pub const MAX_FINDINGS: usize = 15_000_000;
 pub struct TooManyFindings;
 
 /// Every finding, in the formats' order: single rules, then pairs, then plan rules.
-pub(crate) fn find(engine: &Engine) -> Result<Vec<Finding>, TooManyFindings> {
-    let overlaps = Overlaps::of(engine);
+pub(crate) fn find(model: &Model, index: &Index) -> Result<Vec<Finding>, TooManyFindings> {
+    let overlaps = Overlaps::indexed(model, index);
     let total = AtomicUsize::new(0);
     let within_limit = |row: Vec<Finding>| {
         let before = total.fetch_add(row.len(), Ordering::Relaxed);
         if before + row.len() <= MAX_FINDINGS { Ok(row) } else { Err(TooManyFindings) }
     };
-    let model = engine.model();
     let rules = (0..model.rules.len())
         .into_par_iter()
         .with_min_len(64)

@@ -3,8 +3,8 @@
 use foldhash::HashMap;
 use itertools::Itertools;
 
-use crate::engine::Engine;
-use crate::model::{Action, Area, Id, IdSet, Role, Rule, Selection};
+use crate::engine::{Engine, Index};
+use crate::model::{Action, Area, Id, IdSet, Model, Role, Rule, Selection};
 
 /// A role doing an action in an area.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -29,7 +29,8 @@ pub fn is_inside(inner: &Selection, outer: &Selection) -> bool {
 
 /// Finds the pairs of a rulebook's rules that overlap.
 pub struct Overlaps<'e> {
-    engine: &'e Engine,
+    model: &'e Model,
+    index: &'e Index,
     /// The unconditional never rules, behind which nothing is reachable.
     walls: Vec<Id<Rule>>,
 }
@@ -37,8 +38,12 @@ pub struct Overlaps<'e> {
 impl<'e> Overlaps<'e> {
     /// For the rules of `engine`.
     pub fn of(engine: &'e Engine) -> Self {
-        let walls = engine.rules().those(|rule| rule.never && rule.selection.is_unconditional());
-        Self { engine, walls: walls.iter().collect() }
+        Self::indexed(engine.model(), engine.index())
+    }
+
+    pub(super) fn indexed(model: &'e Model, index: &'e Index) -> Self {
+        let walls = model.rules.those(|rule| rule.never && rule.selection.is_unconditional());
+        Self { model, index, walls: walls.iter().collect() }
     }
 
     /// The later rules that overlap `first`, each with a site where they do.
@@ -50,7 +55,7 @@ impl<'e> Overlaps<'e> {
 
     /// The later rules that share a site and some facts with `first`, reachable or not.
     pub(super) fn candidates_after(&self, first: Id<Rule>) -> Vec<Id<Rule>> {
-        let (index, rules) = (self.engine.index(), self.engine.rules());
+        let (index, rules) = (self.index, &self.model.rules);
         let selection = &rules[first].selection;
         let mut candidates = Vec::new();
         if !selection.is_empty() {
@@ -68,8 +73,7 @@ impl<'e> Overlaps<'e> {
 
     /// A reachable site that both rules select. It is in the tool's own scopes if any such site is.
     pub(super) fn reachable_site(&self, pair: [Id<Rule>; 2]) -> Option<Site> {
-        let (index, rules, vocabulary) =
-            (self.engine.index(), self.engine.rules(), self.engine.vocabulary());
+        let (index, Model { rules, vocabulary, .. }) = (self.index, self.model);
         let [a, b] = pair.map(|rule| &rules[rule].selection);
         let actions = a.actions.members.clone().and(&b.actions.members);
         let areas = a.areas.members.clone().and(&b.areas.members);

@@ -2,13 +2,12 @@
 
 use std::fmt;
 
-use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
 use super::Site;
-use crate::engine::Engine;
+use crate::engine::{Engine, witness_in_words};
 use crate::json::serialize_members;
-use crate::model::{Dialect, Fact, Id, IdSet, Rule};
+use crate::model::{Dialect, Fact, Id, Rule};
 use crate::values::{Code, FactValue};
 
 /// Any instant will do, since the history is empty.
@@ -64,20 +63,12 @@ impl<'e> Witness<'e> {
     /// Whether some other rule here would refuse a request without `history`, and without `now`.
     fn needs_history_and_now(&self) -> (bool, bool) {
         let (index, Site { role, action, area }) = (self.engine.index(), self.site);
-        let (mut history, mut now) = (false, false);
-        IdSet::common(
-            [
-                index.roles.selecting(role),
-                index.actions.selecting(action),
-                index.areas.selecting(area),
-            ],
-            |rule| {
-                for condition in &self.engine.rules()[rule].selection.history {
-                    (history, now) = (true, now || condition.window.is_some());
-                }
-            },
-        );
-        (history, now)
+        let counting = (index.with_history.clone().and(index.roles.selecting(role)))
+            .and(index.actions.selecting(action))
+            .and(index.areas.selecting(area));
+        let mut conditions =
+            counting.iter().flat_map(|rule| &self.engine.rules()[rule].selection.history);
+        (!counting.is_empty(), conditions.any(|condition| condition.window.is_some()))
     }
 }
 
@@ -123,26 +114,7 @@ impl Serialize for Witness<'_> {
 /// "`clerk` does `pay` in `bank`, with amount = 501". Facts that neither rule looks at are left out.
 impl fmt::Display for Witness<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (vocabulary, Site { role, action, area }) = (self.engine.vocabulary(), self.site);
-        let (role, action, area) = (
-            &vocabulary.roles[role].id,
-            &vocabulary.actions[action].id,
-            &vocabulary.areas[area].id,
-        );
-        write!(f, "`{role}` does `{action}` in `{area}`")?;
-        let is_tested = |fact| {
-            self.rules
-                .iter()
-                .any(|&rule| self.engine.rules()[rule].selection.values_of(fact).is_some())
-        };
-        let mut tested = self.facts.iter().filter(|&&(fact, _)| is_tested(fact)).peekable();
-        if tested.peek().is_none() {
-            return Ok(());
-        }
-        let facts = tested.format_with(", ", |&(fact, code), write| {
-            let fact = &vocabulary.facts[fact];
-            write(&format_args!("{} = {}", fact.id, fact.domain.decode(code)))
-        });
-        write!(f, ", with {facts}")
+        let request = serde_json::to_value(self).map_err(|_| fmt::Error)?;
+        f.write_str(&witness_in_words(self.engine, &request, &self.rules))
     }
 }

@@ -27,7 +27,7 @@
 //!     }
 //! }
 //!
-//! let (session, store) = (Session::new("sam", "helper-1", "agent", "helper"), MemoryStore::default());
+//! let (session, store) = (Session::new("owner", "helper-1", "agent", "helper"), MemoryStore::default());
 //! let adapter = Adapter { rulebook: &rulebook, session: &session, store: &store };
 //! let ping = |_: &ToolCall, _: &[Ceiling]| Ok::<_, Failure>("pong");
 //!

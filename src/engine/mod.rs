@@ -15,6 +15,7 @@ mod ledger;
 mod plan;
 mod refusal;
 mod request;
+mod sentence;
 mod signature;
 
 pub use approval::RejectionCode;
@@ -27,6 +28,9 @@ pub use issue::{CALL_DIGEST, IssueError, Terms};
 pub use ledger::{Ledger, LedgerLayout};
 pub use plan::{PlanCheckResult, PlanResult, StepResult, Violation, ViolationSource};
 pub use request::{Names, Request};
+#[cfg(feature = "smt")]
+pub(crate) use sentence::supplied;
+pub use sentence::{request_in_words, witness_in_words};
 pub use signature::{
     ApprovalKey, PrivateKey, PublicKey, SignatureError, VerifiedApproval, sign_approval,
     sign_rulebook, verify_rulebook,
@@ -44,8 +48,9 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub(crate) fn new(model: Model, fingerprint: Fingerprint) -> Self {
-        Self { index: Index::of(&model), model, fingerprint }
+    /// `index` is that of `model`.
+    pub(crate) fn new(model: Model, index: Index, fingerprint: Fingerprint) -> Self {
+        Self { model, index, fingerprint }
     }
 
     /// Reads a request. Any JSON will do: what is no valid request is decided as BLOCK.

@@ -1,13 +1,12 @@
-//! Requests and rules as a person would say them.
+//! Requests as a person would say them.
 
 use itertools::Itertools;
 use serde_json::Value;
 
-use crate::engine::{Decider, Engine};
+use super::Engine;
 use crate::model::read::items;
 use crate::model::{Fact, Id, Rule, Words};
 use crate::values::{Number, Timestamp};
-use crate::words::some_of;
 
 /// "`clerk` does `pay` in `bank`, with amount = 501, after `read` in `files` 5 min earlier".
 pub fn request_in_words(engine: &Engine, request: &Value) -> String {
@@ -21,16 +20,8 @@ pub fn witness_in_words(engine: &Engine, request: &Value, rules: &[Id<Rule>]) ->
     })
 }
 
-/// "`cap`, the built-in `role_permits_tool`".
-pub(crate) fn listed(deciders: impl Iterator<Item = Decider>, engine: &Engine) -> String {
-    some_of(deciders.map(|decider| match decider {
-        Decider::Rule(_) => format!("`{}`", decider.id(engine)),
-        Decider::Builtin(_) => format!("the built-in `{}`", decider.id(engine)),
-    }))
-}
-
 /// The declared facts that a request gives, as arguments or otherwise.
-pub(super) fn supplied<'v>(engine: &Engine, request: &'v Value) -> Vec<(Id<Fact>, &'v Value)> {
+pub(crate) fn supplied<'v>(engine: &Engine, request: &'v Value) -> Vec<(Id<Fact>, &'v Value)> {
     let vocabulary = engine.vocabulary();
     let action = vocabulary.actions.find(text(&request[vocabulary.dialect.words().action]));
     let arguments = action.iter().flat_map(|&action| &vocabulary.actions[action].arguments);

@@ -12,6 +12,7 @@
 //! # Ok::<(), json::Error>(())
 //! ```
 
+mod batch;
 mod canonical;
 mod error;
 mod members;
@@ -20,13 +21,15 @@ mod pipeline;
 mod records;
 mod strict;
 
+pub use batch::{Batch, Record};
 pub use canonical::{Fingerprint, Json, Without, canonical, lower_hex, utf16_order};
 pub(crate) use error::likely_slip;
 pub use error::{Error, Position};
 pub(crate) use members::serialize_members;
 pub use node::Node;
+pub(crate) use node::Object;
 pub use pipeline::{Turn, TurnTaken, in_order};
-pub use records::{Batch, MAX_RECORD_BYTES, Record, Records, StreamError};
+pub use records::{MAX_RECORD_BYTES, Records, StreamError};
 pub use serde_json::Value;
 pub use strict::MAX_DEPTH;
 

@@ -2,10 +2,14 @@
 
 use std::borrow::Cow;
 
+use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 use serde_json::{Number, Value};
 
 use super::Error;
+
+/// A list of so many items is turned into a [`Value`] on all cores.
+const WORTH_SHARING_OUT: usize = 2048;
 
 /// A JSON value that borrows from the text or [`Value`] it was read from.
 ///
@@ -27,6 +31,9 @@ pub enum Node<'a> {
     /// An object: its members in the order written, no key twice.
     Object(Vec<(Cow<'a, str>, Node<'a>)>),
 }
+
+/// The members of a [`Node::Object`].
+pub(crate) type Object<'n, 'a> = &'n [(Cow<'a, str>, Node<'a>)];
 
 impl<'a> Node<'a> {
     /// Reads exactly one JSON value.
@@ -108,6 +115,9 @@ impl From<Node<'_>> for Value {
             Node::Bool(flag) => Self::Bool(flag),
             Node::Number(number) => Self::Number(number),
             Node::String(text) => Self::String(text.into_owned()),
+            Node::Array(items) if items.len() >= WORTH_SHARING_OUT => {
+                Self::Array(items.into_par_iter().map(Self::from).collect())
+            }
             Node::Array(items) => items.into_iter().map(Self::from).collect(),
             Node::Object(members) => {
                 members.into_iter().map(|(key, member)| (key, Self::from(member))).collect()

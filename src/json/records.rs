@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use serde::de::IgnoredAny;
 
-use super::{BYTE_ORDER_MARK, Error, Node, Position, likely_slip, utf8};
+use super::{BYTE_ORDER_MARK, Batch, Error, Position};
 
 /// The most that one record of a stream may take.
 pub const MAX_RECORD_BYTES: usize = 64 << 20;
@@ -122,7 +122,7 @@ impl<R: Read> Records<R> {
         if self.position == Position::START && self.pending.starts_with(BYTE_ORDER_MARK) {
             self.pending.drain(..BYTE_ORDER_MARK.len());
         }
-        let content = self.pending.trim_ascii_start();
+        let content = past_white_space(&self.pending);
         self.layout = match memchr::memchr(b'\n', content) {
             _ if self.unwraps_list && content.starts_with(b"[") => {
                 Some(Layout::List(Expected::Opening))
@@ -141,7 +141,7 @@ impl<R: Read> Records<R> {
         for end in memchr::memchr_iter(b'\n', &self.pending)
             .chain(self.at_end.then_some(self.pending.len()))
         {
-            if !self.pending[start..end].trim_ascii_start().is_empty() {
+            if !past_white_space(&self.pending[start..end]).is_empty() {
                 records.push(start..end);
             }
             start = end + 1;
@@ -153,7 +153,7 @@ impl<R: Read> Records<R> {
         use Expected::{Comma, FirstItem, Item, Nothing, Opening};
         let mut at = 0;
         while self.fault.is_none() {
-            at = self.pending.len() - self.pending[at..].trim_ascii_start().len();
+            at = self.pending.len() - past_white_space(&self.pending[at..]).len();
             let punctuation = match (layout, self.pending.get(at)) {
                 (Layout::List(expected), None) if self.at_end && expected != Nothing => {
                     Err("the list is not closed")
@@ -203,6 +203,11 @@ impl<R: Read> Records<R> {
     }
 }
 
+/// Unlike `trim_ascii_start`, this leaves a form feed, which is no white space in JSON.
+fn past_white_space(bytes: &[u8]) -> &[u8] {
+    &bytes[bytes.iter().take_while(|byte| b" \t\n\r".contains(byte)).count()..]
+}
+
 impl<R: Read> Iterator for Records<R> {
     type Item = Result<Batch, StreamError>;
 
@@ -210,49 +215,6 @@ impl<R: Read> Iterator for Records<R> {
         let batch = self.next_batch().transpose();
         self.at_end |= matches!(batch, Some(Err(_)));
         batch
-    }
-}
-
-/// Some consecutive records, not yet parsed.
-pub struct Batch {
-    bytes: Vec<u8>,
-    start: Position,
-    records: Vec<Range<usize>>,
-}
-
-impl Batch {
-    /// The records, in order.
-    pub fn records(&self) -> impl ExactSizeIterator<Item = Record<'_>> {
-        self.records.iter().map(|range| Record { batch: self, start: range.start, end: range.end })
-    }
-}
-
-/// One value of a stream.
-#[derive(Clone, Copy)]
-pub struct Record<'a> {
-    batch: &'a Batch,
-    start: usize,
-    end: usize,
-}
-
-impl<'a> Record<'a> {
-    /// Parses it. An error's position is in the whole stream.
-    pub fn parse(self) -> Result<Node<'a>, Error> {
-        let bytes = &self.batch.bytes[self.start..self.end];
-        utf8(bytes).and_then(Node::parse).map_err(|Error { mut message, position }| {
-            let line =
-                bytes.split(|&byte| byte == b'\n').nth(position.line - 1).unwrap_or_default();
-            let (before, here) = line.split_at(line.len().min(position.column - 1));
-            let after_return =
-                before.ends_with(b"\r").then_some("lines must end in LF or CRLF, not in CR alone");
-            message.extend(likely_slip(here).or(after_return).map(|slip| format!(" ({slip})")));
-            Error { message, position: position.within(self.position()) }
-        })
-    }
-
-    /// Where in the stream it starts.
-    pub fn position(self) -> Position {
-        self.batch.start.after(&self.batch.bytes[..self.start])
     }
 }
 
@@ -313,6 +275,9 @@ mod tests {
                 "{}\r{}\r",
                 "line 1, column 4: trailing characters (lines must end in LF or CRLF, not in CR alone)",
             ),
+            ("\x0c[{}]", "line 1, column 1: expected value"),
+            ("[{},\x0c{}]", "line 1, column 5: expected value"),
+            ("{}\n\x0c\n{}", "line 2, column 1: expected value"),
             ("[{},]", "line 1, column 5: expected value"),
             ("[{},\n{}", "line 2, column 3: the list is not closed"),
             ("[{}]\n[{}]", "line 2, column 1: there is text after the list"),

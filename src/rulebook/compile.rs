@@ -1,20 +1,29 @@
 //! Fills in what a source leaves out. All of it is inside the fingerprint, so none of it may change.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::UNSEALED;
 use crate::model::read::inherited_actions;
-use crate::model::{Dialect, Vocabulary, derived_rules};
+use crate::model::{Dialect, Form, Vocabulary, derived_rules};
 
-/// The compiled form of a valid source, less findings and fingerprint; and where each derived rule comes from.
-pub(super) fn fill_in(source: &Value, vocabulary: &Vocabulary) -> (Value, Vec<String>) {
+/// All of a document that its compiled form keeps and its fingerprint covers.
+pub(super) fn copy(document: &Value, dialect: Dialect, form: Form) -> Value {
+    let is_kept = |(key, value): &(&String, &Value)| match form {
+        Form::Source => *key != "$schema" && (*key != "planRules" || value.get(0).is_some()),
+        Form::Compiled => !UNSEALED.contains(&key.as_str()),
+    };
+    let format = (form == Form::Source).then(|| ("format".into(), dialect.name().into()));
+    let kept = document.as_object().into_iter().flatten().filter(is_kept);
+    format.into_iter().chain(kept.map(|(key, value)| (key.clone(), value.clone()))).collect()
+}
+
+/// Makes the [`copy`] of a valid source into its compiled form. Gives where each derived rule comes from.
+pub(super) fn fill_in(
+    compiled: &mut Value,
+    source: &Value,
+    vocabulary: &Vocabulary,
+) -> Vec<String> {
     let (dialect, words) = (vocabulary.dialect, vocabulary.dialect.words());
-    let mut members = Map::from_iter([("format".into(), dialect.name().into())]);
-    members.extend(members_but(source, |key, value| {
-        key == "$schema" || (key == "planRules" && value.get(0).is_none())
-    }));
-    let mut compiled = Value::Object(members);
-
     compiled["kinds"] = json!(vocabulary.kinds);
     for list in ["facts", "limits", "rules"] {
         default(&mut compiled[list], || json!([]));
@@ -55,22 +64,7 @@ pub(super) fn fill_in(source: &Value, vocabulary: &Vocabulary) -> (Value, Vec<St
         .iter()
         .map(|check| json!({"id": check.id(dialect), "text": check.text(dialect)}));
     compiled["builtin"] = builtins.collect();
-    (compiled, declarations)
-}
-
-/// A compiled rulebook less the members that its fingerprint does not cover.
-pub(super) fn unsealed(compiled: &Value) -> Value {
-    members_but(compiled, |key, _| UNSEALED.contains(&key)).collect()
-}
-
-fn members_but(
-    object: &Value,
-    left_out: impl Fn(&str, &Value) -> bool,
-) -> impl Iterator<Item = (String, Value)> {
-    let members = object.as_object().into_iter().flatten();
-    members
-        .filter(move |(key, value)| !left_out(key, value))
-        .map(|(key, value)| (key.clone(), value.clone()))
+    declarations
 }
 
 /// Indexing leaves `null` where a member was absent.

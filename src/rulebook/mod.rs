@@ -18,7 +18,7 @@ pub use format::{ForeignFormat, format_of};
 pub use mission::mission_shape;
 
 use crate::conflicts::{self, Finding, TooManyFindings};
-use crate::engine::Engine;
+use crate::engine::{Engine, Index};
 use crate::json::{self, Fingerprint, Without};
 use crate::model::shape::UnknownMembers;
 use crate::model::{self, Form, Id, PlanRule, Problem, Problems, Rule, read};
@@ -39,6 +39,15 @@ pub struct Rulebook {
     findings: OnceLock<Result<Vec<Finding>, TooManyFindings>>,
 }
 
+/// When to run the conflict check.
+#[derive(PartialEq)]
+enum Check {
+    /// While another core takes the fingerprint.
+    Now,
+    /// On first use.
+    Later,
+}
+
 impl Rulebook {
     /// Reads a source or a compiled rulebook from JSON text. See [`load`](Self::load).
     pub fn parse(json: &[u8]) -> Result<Self, Error> {
@@ -48,8 +57,17 @@ impl Rulebook {
     /// Compiles a source, or validates a compiled rulebook: its structure and meaning, and that its
     /// derived rules, findings and fingerprint are what they should be. The error has every problem.
     pub fn load(document: &Value) -> Result<Self, Error> {
+        Self::validate(document, Check::Later)
+    }
+
+    /// Like [`load`](Self::load), but quicker for a caller that will ask for the [findings](Self::findings).
+    pub fn load_checked(document: &Value) -> Result<Self, Error> {
+        Self::validate(document, Check::Now)
+    }
+
+    fn validate(document: &Value, check: Check) -> Result<Self, Error> {
         let mut problems = Problems::of(document);
-        let mut rulebook = Self::read(document, &mut problems)?;
+        let mut rulebook = Self::read(document, check, &mut problems)?;
         if let Some(rulebook) =
             rulebook.as_mut().filter(|rulebook| rulebook.written_as == Form::Compiled)
         {
@@ -62,7 +80,7 @@ impl Rulebook {
     /// Like [`load`](Self::load), but whatever findings are stored are ignored. The fingerprint stays.
     pub fn recompile(document: &Value) -> Result<Self, Error> {
         let mut problems = Problems::of(document);
-        let rulebook = Self::read(document, &mut problems)?;
+        let rulebook = Self::read(document, Check::Later, &mut problems)?;
         Self::unless_any(problems, rulebook)
     }
 
@@ -76,7 +94,11 @@ impl Rulebook {
     }
 
     /// Gives a rulebook as long as its meaning is clear, which a wrong fingerprint does not spoil.
-    fn read<'d>(document: &'d Value, problems: &mut Problems<'d>) -> Result<Option<Self>, Error> {
+    fn read<'d>(
+        document: &'d Value,
+        check: Check,
+        problems: &mut Problems<'d>,
+    ) -> Result<Option<Self>, Error> {
         let (dialect, form) =
             format_of(document).map_err(|problem| Error::Invalid(vec![problem]))?;
         size::check(document, dialect)?;
@@ -86,36 +108,39 @@ impl Rulebook {
         } else {
             UnknownMembers::Note(&mut notes)
         };
-        model::rulebook_shape(dialect, form).check(document, problems, unknown);
-        let vocabulary = read::vocabulary(document, dialect, form, problems);
+        let declarations = || {
+            model::rulebook_shape(dialect, form).check(document, problems, unknown);
+            read::vocabulary(document, dialect, form, problems)
+        };
+        let (vocabulary, mut compiled) =
+            rayon::join(declarations, || compile::copy(document, dialect, form));
 
         // Reading the rules and taking the fingerprint are the two long jobs, and neither needs the other.
         let can_fill_in = (form == Form::Source && problems.is_empty()).then(|| vocabulary.clone());
         let seal = || {
-            let (compiled, derived_from) = match form {
-                Form::Source => compile::fill_in(document, &can_fill_in?),
-                Form::Compiled => (compile::unsealed(document), Vec::new()),
-            };
-            Some((Fingerprint::of(&compiled), compiled, derived_from))
+            let derived_from = can_fill_in.map(|it| compile::fill_in(&mut compiled, document, &it));
+            (Fingerprint::of(&compiled), derived_from.unwrap_or_default())
         };
-        let (sealed, model) =
-            rayon::join(seal, || read::model(document, vocabulary, form, problems));
-        let Some((fingerprint, compiled, derived_from)) = sealed else { return Ok(None) };
-
-        if form == Form::Compiled {
-            stored::check_builtins(document, dialect, problems);
-        }
-        let is_clear = problems.is_empty();
+        let understand = || {
+            let model = read::model(document, vocabulary, form, problems);
+            if form == Form::Compiled {
+                stored::check_builtins(document, dialect, problems);
+            }
+            let index = problems.is_empty().then(|| Index::of(&model))?;
+            let findings = (check == Check::Now).then(|| conflicts::find(&model, &index));
+            Some((model, index, findings))
+        };
+        let ((fingerprint, derived_from), meaning) = rayon::join(seal, understand);
         if form == Form::Compiled {
             stored::check_fingerprint(document, &fingerprint, problems);
         }
-        Ok(is_clear.then(|| Self {
-            engine: Engine::new(model, fingerprint),
+        Ok(meaning.map(|(model, index, findings)| Self {
+            engine: Engine::new(model, index, fingerprint),
             document: compiled,
             written_as: form,
             derived_from,
             unknown_members: notes.finish(),
-            findings: OnceLock::new(),
+            findings: findings.map(OnceLock::from).unwrap_or_default(),
         }))
     }
 
@@ -127,7 +152,7 @@ impl Rulebook {
     /// [loaded](Self::load) they are in its stored order.
     pub fn findings(&self) -> Result<&[Finding], TooManyFindings> {
         self.findings
-            .get_or_init(|| conflicts::find(&self.engine))
+            .get_or_init(|| conflicts::find(self.model(), self.index()))
             .as_deref()
             .map_err(|&error| error)
     }

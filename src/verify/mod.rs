@@ -40,7 +40,6 @@ mod meeting;
 mod pin;
 mod properties;
 mod sampler;
-mod sentence;
 mod verdict;
 mod verifier;
 mod warnings;
@@ -59,8 +58,7 @@ pub use ruleproof_smt::{
     Undecided, Witness,
 };
 pub use sampler::Sampler;
-pub(crate) use sentence::listed;
-pub use sentence::{request_in_words, witness_in_words};
 pub use verdict::{Standing, Verdict};
+pub(crate) use verifier::listed;
 pub use verifier::{Error, Progress, Sweep, Verifier};
 pub use warnings::Warning;

@@ -4,9 +4,10 @@ use ruleproof_smt::{Book, Budget, Ground};
 use serde_json::Value;
 
 use crate::conflicts::TooManyFindings;
-use crate::engine::Decider;
+use crate::engine::{Decider, Engine};
 use crate::model::Id;
 use crate::rulebook::Rulebook;
+use crate::words::some_of;
 
 /// Puts questions about one rulebook to Z3, and holds the answers against the engine.
 pub struct Verifier<'r> {
@@ -71,6 +72,14 @@ impl<'r> Verifier<'r> {
         };
         grounds.iter().map(decider).collect()
     }
+}
+
+/// "`cap`, the built-in `role_permits_tool`".
+pub(crate) fn listed(deciders: impl Iterator<Item = Decider>, engine: &Engine) -> String {
+    some_of(deciders.map(|decider| match decider {
+        Decider::Rule(_) => format!("`{}`", decider.id(engine)),
+        Decider::Builtin(_) => format!("the built-in `{}`", decider.id(engine)),
+    }))
 }
 
 /// An error unless the engine `agrees` with what the encoding says of `request`.

@@ -3,7 +3,6 @@
 use proptest::collection::{btree_set, vec};
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 use ruleproof::Rulebook;
 use ruleproof::contracts::{Bundle, Text, Translation};
 use ruleproof::engine::Status;
@@ -76,7 +75,7 @@ fn scope() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(crate::support::seeded(256))]
 
     #[test]
     fn a_write_may_go_ahead_exactly_when_explain_calls_it_within_authority(

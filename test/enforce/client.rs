@@ -49,7 +49,7 @@ pub fn config() -> Value {
     );
     json!({
         "version": 1,
-        "session": {"principal": {"id": "sam"}, "participant": {"id": "one", "roleId": "clerk"}},
+        "session": {"principal": {"id": "owner"}, "participant": {"id": "one", "roleId": "clerk"}},
         "store": "gate.db",
         "log": "gate.jsonl",
         "directories": [{"path": "files", "scope": "files"}, {"path": "files/vault", "scope": "vault"}],

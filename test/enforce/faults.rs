@@ -95,7 +95,7 @@ fn two_hundred_kills_lose_no_nonce_or_spend_and_run_nothing_twice() {
     }
 
     // No gate is left, so this is what the kills left behind.
-    let account = Session::new("sam", "one", "agent", "clerk").account("spent");
+    let account = Session::new("owner", "one", "agent", "clerk").account("spent");
     let view = store.begin().unwrap();
     let consumed = (0..=KILLS).filter(|&n| view.is_consumed(&nonces[n]).unwrap()).collect_vec();
     assert_eq!(view.spent(&account).unwrap(), consumed.len() as f64);

@@ -83,7 +83,7 @@ fn a_fresh_sub_agent_inherits_the_history_and_the_log_still_replays() {
         .map(|arguments| client.fate("pay", arguments));
     assert_eq!(fates, ["args_wellformed", "ran", "ran"]);
     let session = json!({
-        "principal": {"id": "sam"}, "participant": {"id": "two", "roleId": "clerk"},
+        "principal": {"id": "owner"}, "participant": {"id": "two", "roleId": "clerk"},
         "delegation": [{"id": "one", "roleId": "clerk"}],
     });
     for (history, fate) in [("principal", "twice"), ("participant", "ran")] {
@@ -111,7 +111,7 @@ fn a_proposed_history_rule_is_tried_on_all_that_the_principals_agents_ran() {
     let office = office(json!([cap(100)]), json!({}));
     for agent in ["one", "two"] {
         let session =
-            json!({"principal": {"id": "sam"}, "participant": {"id": agent, "roleId": "clerk"}});
+            json!({"principal": {"id": "owner"}, "participant": {"id": agent, "roleId": "clerk"}});
         office.write(
             "gate.json",
             merged(super::client::config(), json!({"session": session})).to_string(),

@@ -20,7 +20,7 @@ pub fn on_each_store(test: impl Fn(&dyn Store)) {
 }
 
 fn cell() -> Cell {
-    Cell { owner: "sam".into(), tool: "pay".into(), scope: "bank".into() }
+    Cell { owner: "owner".into(), tool: "pay".into(), scope: "bank".into() }
 }
 
 fn intent(at: i64, nonce: &str) -> Intent {
@@ -98,8 +98,8 @@ fn only_a_call_that_did_not_happen_gives_back_and_only_once() {
 #[test]
 fn a_call_is_pending_under_one_number_until_every_wait_is_answered() {
     on_each_store(|store| {
-        let id = pause(store, "key", "sam");
-        assert_eq!(pause(store, "key", "sam"), id);
+        let id = pause(store, "key", "owner");
+        assert_eq!(pause(store, "key", "owner"), id);
         assert!(store.grant(id, &[wait("first")]).unwrap());
         assert_eq!(store.pending().unwrap()[&id].requests, [wait("second")]);
         assert!(store.grant(id, &[wait("first"), wait("second")]).unwrap());
@@ -109,7 +109,7 @@ fn a_call_is_pending_under_one_number_until_every_wait_is_answered() {
             [wait("first"), wait("second")]
         );
 
-        assert_ne!(pause(store, "key", "sam"), id);
+        assert_ne!(pause(store, "key", "owner"), id);
         start(store, &intent(5, "n"));
         assert!(store.pending().unwrap().is_empty());
     });
@@ -118,7 +118,7 @@ fn a_call_is_pending_under_one_number_until_every_wait_is_answered() {
 #[test]
 fn a_flood_of_pending_calls_pushes_out_only_its_principals_own() {
     on_each_store(|store| {
-        let (other, first) = (pause(store, "other", "kim"), pause(store, "first", "sam"));
+        let (other, first) = (pause(store, "other", "stranger"), pause(store, "first", "owner"));
         let pending = store.pending().unwrap().remove(&first).unwrap();
         for key in 0..256 {
             store.begin().unwrap().pause(&key.to_string(), &pending, &[]).unwrap();

@@ -9,7 +9,6 @@ pub use compatible::refuse_usage;
 
 use super::exit::{Error, Exit};
 
-/// Check agent role contracts (Agent Role Contracts 0.1.0); a PASS is no authority to execute
 #[derive(clap::Args)]
 #[command(arg_required_else_help = false)]
 pub struct Contracts {

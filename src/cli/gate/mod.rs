@@ -22,7 +22,6 @@ use super::exit::{About, Error, Exit};
 use super::input::{Input, Opened, Pin};
 use super::output;
 
-/// Enforce a rulebook in front of an MCP server, on standard input and output
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
 pub struct Gate {

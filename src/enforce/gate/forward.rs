@@ -1,8 +1,10 @@
 //! Runs a call on the real server.
 
+use std::sync::atomic::Ordering;
+
 use rmcp::model::{CallToolRequestParams, CallToolResponse, CallToolResult};
 use rmcp::service::RequestContext;
-use rmcp::{Peer, RoleClient, RoleServer};
+use rmcp::{Peer, RoleClient, RoleServer, ServiceError};
 use serde_json::{Map, Value};
 use tokio::runtime::Handle;
 
@@ -23,7 +25,7 @@ impl Executor for Forward<'_> {
     type Output = CallToolResult;
 
     fn accept(&mut self, call: &ToolCall, limits: &[Ceiling]) -> Result<(), Failure> {
-        if self.server.is_transport_closed() {
+        if self.gate.has_lost(self.server) {
             return Err("The server behind the gate has stopped.".into());
         }
         if self.client.ct.is_cancelled() {
@@ -48,14 +50,30 @@ impl Executor for Forward<'_> {
                 answer = self.server.call_tool_once(request) => match answer {
                     Ok(CallToolResponse::Complete(result)) => Ok(result),
                     Ok(_) => Err("the server did not finish the call".into()),
-                    // The error can come before the transport is marked as closed.
-                    Err(rmcp::ServiceError::TransportClosed) => Err("the server stopped".into()),
-                    Err(_) if self.server.is_transport_closed() => Err("the server stopped".into()),
-                    Err(error) => Err(format!("the server failed: {error}").into()),
+                    Err(error) => Err(self.failure(&error)),
                 },
                 () = tokio::time::sleep(patience) => Err(format!("the server gave no answer in {patience:?}").into()),
                 () = self.client.ct.cancelled(), if can_cancel => Err("the client cancelled the call".into()),
             }
         })
+    }
+}
+
+impl Forward<'_> {
+    fn failure(&self, error: &ServiceError) -> Failure {
+        if matches!(error, ServiceError::TransportClosed) {
+            self.gate.server_stopped.store(true, Ordering::Relaxed);
+        }
+        match self.gate.has_lost(self.server) {
+            true => "the server stopped".into(),
+            false => format!("the server failed: {error}").into(),
+        }
+    }
+}
+
+impl Gate {
+    /// Whether the server has stopped. A call can learn of that before its transport is marked as closed.
+    pub(super) fn has_lost(&self, server: &Peer<RoleClient>) -> bool {
+        self.server_stopped.load(Ordering::Relaxed) || server.is_transport_closed()
     }
 }

@@ -22,6 +22,7 @@ mod upstream;
 use std::io;
 use std::path::PathBuf;
 use std::process::Command;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
 use rmcp::model::CallToolResult;
@@ -88,6 +89,7 @@ pub struct Gate {
     history_mark: String,
     /// Once a call has gone unrecorded, no other runs.
     log_failure: OnceLock<io::Error>,
+    server_stopped: AtomicBool,
 }
 
 impl Gate {
@@ -116,7 +118,8 @@ impl Gate {
         let store = SqliteStore::open(&store).map_err(|error| GateError::Store(store, error))?;
         let log = Log::open(&log).map_err(|error| GateError::Log(log, error))?;
         let history_mark = history_mark(&rulebook);
-        Ok(Self { rulebook, config, store, log, history_mark, log_failure: OnceLock::new() })
+        let (log_failure, server_stopped) = Default::default();
+        Ok(Self { rulebook, config, store, log, history_mark, log_failure, server_stopped })
     }
 
     /// Starts `server`, and serves one client on standard input and output until it hangs up.
@@ -136,7 +139,7 @@ impl Gate {
                 Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
                 Err(_) => Err(GateError::Client),
             };
-            let left_first = upstream.peer().is_transport_closed();
+            let left_first = gate.has_lost(upstream.peer());
             upstream.stop().await;
             // Calls that were cut off still have to be settled and logged.
             let _all = places.acquire_many(MOST_AT_ONCE).await;

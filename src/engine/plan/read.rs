@@ -3,11 +3,9 @@
 use std::borrow::Cow;
 
 use crate::engine::request::Members;
-use crate::json::Node;
+use crate::json::{Node, Object};
 use crate::model::{Action, Dialect, Effect, Fact, Id, Vocabulary};
 use crate::values::{FactType, TimeOfDay, Timestamp};
-
-type Object<'n, 'a> = &'n [(Cow<'a, str>, Node<'a>)];
 
 pub(super) struct Plan<'n, 'a> {
     /// The members that a plan shares with a request.

@@ -2,9 +2,8 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::members::Object;
 use super::{Lack, Members, Refusal};
-use crate::json::Node;
+use crate::json::{Node, Object};
 use crate::model::{Action, Constraint, Fact, Id, Vocabulary};
 use crate::values::Code;
 

@@ -3,10 +3,8 @@
 use std::borrow::Cow;
 
 use super::{Names, Refusal};
-use crate::json::Node;
+use crate::json::{Node, Object};
 use crate::model::{Dialect, Vocabulary};
-
-pub(super) type Object<'n, 'a> = &'n [(Cow<'a, str>, Node<'a>)];
 
 /// Those that the dialect does not have stay `None`.
 #[derive(Clone, Copy, Default)]

@@ -54,7 +54,7 @@ pub fn approve<'a>(dice: &mut Dice, book: &'a Book, request: &mut Node<'a>) {
 }
 
 fn unsigned<'a>(dice: &mut Dice, book: &'a Book) -> Node<'a> {
-    let id = text(dice.one_of(["dana", "lee"]));
+    let id = text(dice.one_of(["approver-1", "approver-2"]));
     if dice.chance(20) {
         return id;
     }
@@ -86,7 +86,7 @@ fn signed<'a>(
     let time = |from_now| Some(text(timestamp(asked.now.unwrap_or(0) + from_now)?));
     let mut approval = object([
         ("spec", text(words.approval_spec)),
-        ("id", text("dana")),
+        ("id", text("approver-1")),
         ("ruleId", text(rule.to_owned())),
         ("rulebookFingerprint", text(&book.fingerprint)),
         ("participantId", id_of("participant")),

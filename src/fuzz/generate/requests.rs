@@ -136,7 +136,7 @@ impl Requests {
             };
             facts[edge.fact] = dice.pick(side);
         }
-        let who = dice.one_of(["ann", "bob", "zoë"]);
+        let who = dice.one_of(["first", "second", "troisième"]);
         let mut request = self.assemble(who, triple, facts, || dice.chance(70));
         if let Some(moment) = dice.pick(&self.moments).filter(|_| is_dated) {
             let history = moment.history(dice, book, aim.map_or(&[], |rule| &rule.history), area);
@@ -225,7 +225,7 @@ impl Requests {
                 samples.iter().map(Some).chain(absence).collect_vec()
             });
             choices.multi_cartesian_product().map(move |facts| {
-                let mut request = self.assemble("ann", [role, action, area], facts, || true);
+                let mut request = self.assemble("first", [role, action, area], facts, || true);
                 set(&mut request, "now", text(self.moments[0].now));
                 set(&mut request, "history", list([]));
                 request

@@ -8,11 +8,11 @@ use serde_json::Value;
 use super::AuditDocuments;
 use crate::backtest::Conflict;
 use crate::document::Document;
-use crate::engine::{Decider, Engine, Status};
+use crate::engine::{Decider, Engine, Status, witness_in_words};
 use crate::report::properties::failed_property;
 use crate::report::{Diagnostic, Severity};
 use crate::verify::diff::{Diff, Edit};
-use crate::verify::{Audit, Concern, Expiry, Occurrence, Topic, Warning, listed, witness_in_words};
+use crate::verify::{Audit, Concern, Expiry, Occurrence, Topic, Warning, listed};
 use crate::words::counted;
 
 /// How many of the rules behind a concern are quoted with it.

@@ -4,12 +4,12 @@ use itertools::Itertools;
 use ruleproof_smt::{Aspect as Found, Cause, Difference};
 
 use super::{Aspect, Change, Direction, Ruling};
-use crate::engine::{Decider, Decision, Status};
+use crate::engine::{Decider, Decision, Status, request_in_words};
 use crate::json::Node;
 use crate::model::{Approver, Outcome, Vocabulary};
 use crate::rulebook::Rulebook;
 use crate::values::Number;
-use crate::verify::{Error, request_in_words, verifier};
+use crate::verify::{Error, verifier};
 use crate::words::some_of;
 
 /// The change that `difference` is, if the engine sees it too.

@@ -7,12 +7,11 @@ use serde_json::Value;
 
 use super::claim::decided;
 use super::{Claim, Conclusion, Proof, Proofs, Properties, Property};
-use crate::engine::{Decider, Engine, Request};
+use crate::engine::{Decider, Engine, Request, request_in_words, supplied};
 use crate::json::Fingerprint;
 use crate::verify::pin::SAMPLE_SIZE;
-use crate::verify::sentence::supplied;
 use crate::verify::verifier::confirm;
-use crate::verify::{Error, Progress, Sampler, Verifier, listed, request_in_words};
+use crate::verify::{Error, Progress, Sampler, Verifier, listed};
 
 /// How many requests the engine tries against each answer that says there is none.
 const TRIES: usize = 64;

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use serde_json::Value;
 
 use super::{Claim, Properties, Property};
-use crate::engine::{Engine, Status};
+use crate::engine::{Engine, Index, Status};
 use crate::model::read::{Reader, items, strings};
 use crate::model::shape::Shape::{Boolean, Name, OneOf, Selector, Text};
 use crate::model::shape::{Shape, UnknownMembers, optional, required};
@@ -68,7 +68,8 @@ impl Properties {
         if !problems.is_empty() {
             return Err(problems);
         }
-        Ok(Self { engine: Engine::new(model, rulebook.fingerprint().clone()), list })
+        let index = Index::of(&model);
+        Ok(Self { engine: Engine::new(model, index, rulebook.fingerprint().clone()), list })
     }
 }
 
