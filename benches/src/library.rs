@@ -15,9 +15,6 @@ use crate::workload::Workload;
 /// How many different requests each figure is the mean of.
 const SAMPLE: usize = 1000;
 
-/// Past this many rules the peers would take many minutes.
-const MOST_FOR_PEERS: usize = 1100;
-
 /// The mean time of `job` on each of `items`.
 fn each<T, R>(items: &[T], job: impl Fn(&T) -> R) -> Duration {
     median(|| items.iter().for_each(|item| drop(black_box(job(item))))) / items.len().max(1) as u32
@@ -32,7 +29,7 @@ pub fn calls(bench: &Bench, workload: &Workload) -> Result<()> {
     let calls: [(&str, &dyn Fn() -> Duration); 6] = [
         ("library: load", &|| median(|| Rulebook::load(source))),
         ("library: load and findings", &|| {
-            median(|| Rulebook::load(source).map(|it| it.findings().map(<[_]>::len)))
+            median(|| Rulebook::load_checked(source).map(|it| it.findings().map(<[_]>::len)))
         }),
         ("library: parse a request", &|| each(lines, |line| Node::parse(line).is_ok())),
         ("library: read and decide", &|| {
@@ -46,10 +43,10 @@ pub fn calls(bench: &Bench, workload: &Workload) -> Result<()> {
     for (job, time) in calls.into_iter().filter(|(job, _)| bench.wants(job)) {
         print(name, job, time(), "", "");
     }
-    if rulebook.rules().len() <= MOST_FOR_PEERS && bench.wants("Cedar") {
+    if workload.with_peers && bench.wants("Cedar") {
         beside_cedar(workload, &nodes)?;
     }
-    if rulebook.rules().len() <= MOST_FOR_PEERS && bench.wants("Z3") {
+    if workload.with_peers && bench.wants("Z3") {
         let (book, start) = (Book::new(rulebook.document())?, Instant::now());
         let note = book
             .one_query_a_pair(Shard::default())

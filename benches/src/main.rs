@@ -4,6 +4,7 @@
 
 mod cedar;
 mod commands;
+mod gate;
 mod generate;
 mod library;
 mod measure;
@@ -42,11 +43,14 @@ struct Options {
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// Give up on a command after this many seconds
-    #[arg(long, default_value_t = 300)]
+    #[arg(long, default_value_t = 60)]
     patience: u64,
 }
 
 fn main() -> Result<()> {
+    if std::env::args().nth(1).is_some_and(|argument| argument == gate::SERVE) {
+        return gate::serve();
+    }
     let Options { binary, shapes, jobs, workload: folders, seed, patience } = Options::parse();
     let bench = Bench { binary: binary.canonicalize()?, jobs, patience };
     let is_wanted =
@@ -67,6 +71,9 @@ fn main() -> Result<()> {
     }
     if is_wanted("examples") {
         commands::on_examples(&bench)?;
+        if bench.wants("gate") {
+            gate::calls(&bench)?;
+        }
     }
     shapes::all()
         .iter()

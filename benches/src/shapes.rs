@@ -22,6 +22,8 @@ pub struct Shape {
     pub yaml: bool,
     pub events: usize,
     pub participants: usize,
+    /// Whether to run Cedar and plain Z3, which take many minutes on large or stretched rulebooks.
+    pub with_peers: bool,
 }
 
 /// Agents have many tools and few scopes; robots have few actions and many areas.
@@ -44,12 +46,17 @@ fn usual(dialect: Dialect, rules: usize) -> Shape {
         yaml: false,
         events: if rules == 1000 { 1_000_000 } else { 50_000 },
         participants: 50,
+        with_peers: rules <= 1000,
     }
 }
 
 pub fn all() -> Vec<Shape> {
-    let stretched =
-        |name: &str| Shape { name: name.into(), events: 50_000, ..usual(Dialect::Agents, 1000) };
+    let stretched = |name: &str| Shape {
+        name: name.into(),
+        events: 50_000,
+        with_peers: false,
+        ..usual(Dialect::Agents, 1000)
+    };
     let sizes = [20, 100, 1000, 5000]
         .into_iter()
         .flat_map(|rules| Dialect::ALL.iter().map(move |&dialect| usual(dialect, rules)));

@@ -27,6 +27,7 @@ pub struct Workload {
     pub events: usize,
     /// The lines of `requests.jsonl`.
     pub requests: Vec<String>,
+    pub with_peers: bool,
 }
 
 impl Workload {
@@ -36,7 +37,8 @@ impl Workload {
         let mut log = BufWriter::new(File::create(folder.path().join("events.jsonl"))?);
         (0..shape.events).try_for_each(|n| writeln!(log, "{}", generator.event(n)))?;
         log.flush()?;
-        Self::complete(shape.name.clone(), folder, source, shape.yaml)
+        let workload = Self::complete(shape.name.clone(), folder, source, shape.yaml)?;
+        Ok(Self { with_peers: shape.with_peers, ..workload })
     }
 
     pub fn from_folder(given: &Path) -> Result<Self> {
@@ -79,6 +81,7 @@ impl Workload {
             source,
             events,
             requests,
+            with_peers: true,
         };
         workload.write(file, text)?;
         workload.write("requests.jsonl", workload.requests.iter().join("\n"))?;

@@ -1,8 +1,6 @@
 //! Times a call through the gate against the same call made directly, with a short history and with a
 //! million calls of it.
 //!
-//!     cargo bench --bench gate
-//!
 //! The stores go under `TMPDIR`. Point that at a RAM disk to leave the store's sync out.
 
 use std::fs::{self, File};
@@ -14,7 +12,11 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+use crate::Result;
+use crate::measure::{Bench, print};
+
+/// The argument that makes this program the server behind the gate.
+pub const SERVE: &str = "serve";
 
 const CALLS: usize = 2000;
 
@@ -54,16 +56,13 @@ const A_MILLION_CALLS: &str = "
     WITH RECURSIVE calls (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM calls WHERE n < 1000000)
     REPLACE INTO history SELECT cell, at - 50 * (1000000 - n), 1, n FROM (SELECT * FROM history LIMIT 1), calls";
 
-fn main() -> Result<()> {
-    if std::env::args().any(|argument| argument == "serve") {
-        return serve();
-    }
+pub fn calls(bench: &Bench) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let long = folder.path().join("long");
     let mut clients = [
         Client::start(Command::new(std::env::current_exe()?))?,
-        Client::through_gate(&folder.path().join("short"))?,
-        Client::through_gate(&long)?,
+        Client::through_gate(bench, &folder.path().join("short"))?,
+        Client::through_gate(bench, &long)?,
     ];
     clients[2].call()?;
     rusqlite::Connection::open(long.join("gate.db"))?.execute_batch(A_MILLION_CALLS)?;
@@ -78,16 +77,16 @@ fn main() -> Result<()> {
             Ok(page.write_all_at(&[1; 4096], 0).and_then(|()| page.sync_all())?)
         })?);
     }
-    println!("| | median | 99th percentile |\n|---|--:|--:|");
     let names = [
-        "a direct call",
-        "through the gate",
-        "with a million calls of history",
-        "one sync of the disk",
+        "gate: a direct call",
+        "gate: a call through it",
+        "gate: with a million calls of history",
+        "gate: one sync of the disk",
     ];
     for (name, mut times) in names.into_iter().zip(times) {
         times.sort();
-        println!("| {name} | {:.0?} | {:.1?} |", times[CALLS / 2], times[CALLS * 99 / 100]);
+        let note = format!("99th percentile {:.1?}", times[CALLS * 99 / 100]);
+        print("examples", name, times[CALLS / 2], "", &note);
     }
     clients.into_iter().try_for_each(|mut client| Ok(client.process.wait().map(drop)?))
 }
@@ -98,7 +97,7 @@ fn timed(work: impl FnOnce() -> Result<()>) -> Result<Duration> {
 }
 
 /// A server that does nothing, at once.
-fn serve() -> Result<()> {
+pub fn serve() -> Result<()> {
     for line in io::stdin().lines() {
         let request: Value = serde_json::from_str(&line?)?;
         let result = match request["method"].as_str() {
@@ -124,11 +123,11 @@ struct Client {
 }
 
 impl Client {
-    fn through_gate(folder: &Path) -> Result<Self> {
+    fn through_gate(bench: &Bench, folder: &Path) -> Result<Self> {
         fs::create_dir_all(folder.join("files/notes"))?;
         fs::write(folder.join("rulebook.yaml"), RULEBOOK)?;
         fs::write(folder.join("gate.yaml"), CONFIG)?;
-        let mut gate = Command::new(env!("CARGO_BIN_EXE_ruleproof"));
+        let mut gate = Command::new(&bench.binary);
         gate.current_dir(folder).args(["gate", "rulebook.yaml", "--config", "gate.yaml", "--"]);
         gate.arg(std::env::current_exe()?);
         Self::start(gate)
@@ -136,7 +135,7 @@ impl Client {
 
     fn start(mut command: Command) -> Result<Self> {
         let mut process =
-            command.arg("serve").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+            command.arg(SERVE).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let answers = BufReader::new(process.stdout.take().ok_or("no pipe")?).lines();
         let mut client = Self { process, answers };
         client.request("initialize", hello("clientInfo"))?;
