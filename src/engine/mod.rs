@@ -12,6 +12,7 @@ mod history;
 mod index;
 mod issue;
 mod ledger;
+mod matching;
 mod plan;
 mod refusal;
 mod request;

@@ -79,7 +79,7 @@ function gridView(grid) {
   const size = Math.max(1, Math.floor(CELLS / grid.roles.length));
   const lead =
     `What a valid request may be answered, before approvals, in any ${area} that its ${action} is offered in. ` +
-    "An answer that is left out cannot happen. Open a cell for its rules.";
+    "An answer that is left out cannot happen; one that is shown is not proved to. Open a cell for its rules.";
   const keys = STATUSES.map((status) => el("span", "", swatch(status), status));
   const unlisted = el("span", "", el("span", "swatch unlisted"), "not in the role's list: BLOCK");
   return {
