@@ -3,7 +3,7 @@
 use std::os::unix::fs::PermissionsExt;
 
 use proptest::prelude::*;
-use ruleproof::engine::{PrivateKey, Terms, sign_approval};
+use ruleproof::engine::{Decider, IssueError, PrivateKey, RejectionCode, Terms, sign_approval};
 use ruleproof::json::Node;
 use ruleproof::values::Timestamp;
 use ruleproof::{Rulebook, Status};
@@ -129,6 +129,51 @@ fn an_approval_holds_for_one_request_and_its_window() {
 }
 
 /// A folder with `desk.key`, a rulebook that trusts it, and a paused `call.json`; and the public key.
+#[test]
+fn a_decision_knows_why_an_approval_was_rejected() {
+    let rulebook = load(&source(key().public_key()));
+    let late = merged(
+        payment(5.0),
+        json!({
+            "now": "2026-10-05T13:00:00Z", "facts": {"approvedBy": approval(&rulebook, &payment(5.0))},
+        }),
+    );
+    let request = rulebook.read(&Node::from(&late)).verified();
+    let rejected = |code| request.decide().rejected(code);
+    assert!(rejected(RejectionCode::Expired) && !rejected(RejectionCode::Rulebook));
+}
+
+#[test]
+fn a_malformed_approval_is_refused_and_a_bare_one_needs_no_time() {
+    let rulebook = load(&source(key().public_key()));
+    let missing = |approval: Value| {
+        let request = call("pay", "bank", json!({"approvedBy": approval}));
+        rulebook.read(&Node::from(&request)).decide().missing().unwrap_or_default().join(" ")
+    };
+    assert_eq!(missing(json!("someone")), "");
+    assert_eq!(missing(json!({"id": "someone"})), "now");
+    assert_eq!(missing(json!({"id": "someone", "requestDigest": 1})), "now");
+    for member in ["nonce", "tool", "areaId", "signature"] {
+        assert_eq!(missing(json!({"id": "someone", member: 1})), "approvedBy");
+    }
+}
+
+#[test]
+fn an_undeclared_tool_has_a_wait_only_if_the_rulebook_says_so() {
+    let wait = |otherwise: &str, id: &str| {
+        let rulebook = load(&merged(source(key().public_key()), json!({"otherwise": otherwise})));
+        rulebook.wait_for(&json!({"ruleId": id, "rulebookFingerprint": rulebook.fingerprint()}))
+    };
+    assert!(matches!(wait("wait-for-approval", "unknown_tool"), Ok(Decider::Builtin(_))));
+    assert!(matches!(wait("wait-for-approval", "other"), Err(IssueError::NoSuchWait(_))));
+    assert!(matches!(wait("deny", "unknown_tool"), Err(IssueError::NoSuchWait(_))));
+}
+
+#[test]
+fn a_private_key_debugs_as_its_public_half() {
+    assert_eq!(format!("{:?}", key()), format!("PrivateKey(for {})", key().public_key()));
+}
+
 fn with_key() -> (Scratch, String) {
     let scratch = Scratch::new().with("call.json", payment(250.0));
     let public_key = scratch.run("keygen desk.key").exits(0).out.trim().to_owned();

@@ -135,6 +135,14 @@ fn a_witness_is_not_refused_for_a_third_rules_history() {
     assert_eq!(findings(&desk(rules))[0], "contradiction warning a b");
 }
 
+#[test]
+fn a_witness_has_nothing_that_it_does_not_need() {
+    let rulebook = load(&pair(with("allow", json!({"does": "pay"})), then("deny")));
+    let witness = to_value(rulebook.findings().unwrap()[0].described(&rulebook).witness()).unwrap();
+    let members: Vec<_> = witness.as_object().unwrap().keys().collect();
+    assert_eq!(members, ["principal", "participant", "tool", "scope", "facts"]);
+}
+
 fn advice(source: &Value) -> String {
     let rulebook = load(source);
     rulebook.findings().unwrap()[0].described(&rulebook).advice()
@@ -160,6 +168,12 @@ fn a_covered_rule_is_called_deletable_only_if_it_is() {
     ] {
         assert!(advice(&pair(a, b)).contains(cause), "{cause}");
     }
+    let mut declared = desk(json!([with(
+        "deny",
+        json!({"id": "all", "never": true, "when": [{"fact": "amount", "op": ">=", "value": 0}]})
+    )]));
+    declared["scopes"][1]["denyRoles"] = json!(["clerk"]);
+    assert!(advice(&declared).contains("it enforces a declaration"));
     let listed = pair(then("deny"), with("deny", json!({"does": ["read", "pay"]})));
     assert!(advice(&listed).contains("delete it"));
     assert!(

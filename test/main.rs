@@ -21,6 +21,7 @@ mod fuzzing;
 mod output;
 mod plans;
 mod renderers;
+mod requests;
 mod support;
 mod validation;
 mod wording;

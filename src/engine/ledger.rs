@@ -214,3 +214,16 @@ impl Cell {
 fn last_run_start(runs: &[i64]) -> usize {
     runs.len() & (runs.len() - 1)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn late_times_are_in_one_run_for_each_bit_of_their_number() {
+        assert_eq!(
+            [1, 2, 3, 6, 8, 13].map(|length| last_run_start(&vec![0; length])),
+            [0, 0, 2, 4, 0, 12]
+        );
+    }
+}

@@ -238,6 +238,7 @@ mod tests {
         let mut names = Domain::of(FactType::String, empty());
         let other = code(&mut names, r#""other""#);
         assert_eq!(picked(&names, &names.all().comparing(NotEqual, other)), "other-2");
+        assert_eq!(picked(&names, names.all()), "other-2");
         assert_eq!(names.encode(&Node::String("".into())), None);
     }
 

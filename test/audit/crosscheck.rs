@@ -3,7 +3,9 @@
 use std::process::Command;
 
 use itertools::Itertools;
-use ruleproof::verify::{Budget, Claims, CrosscheckOptions, Verdict, Verifier, crosscheck_verdict};
+use ruleproof::verify::{
+    Budget, Claims, Crosscheck, CrosscheckOptions, Shard, Verdict, Verifier, crosscheck_verdict,
+};
 use serde_json::{Value, json};
 
 use super::{paying, rule, wait};
@@ -25,14 +27,19 @@ fn caught(tamper: impl FnOnce(&mut Claims)) -> Vec<String> {
 }
 
 fn caught_in(source: &Value, tamper: impl FnOnce(&mut Claims)) -> Vec<String> {
+    let result = crosschecked(source, Shard::default(), tamper);
+    result.disagreements.iter().map(|it| it.rule_ids.join("+")).collect()
+}
+
+fn crosschecked(source: &Value, shard: Shard, tamper: impl FnOnce(&mut Claims)) -> Crosscheck {
     let rulebook = load(source);
     let verifier = Verifier::new(&rulebook, Budget::default()).unwrap();
     let mut claims = verifier.claims().unwrap();
     tamper(&mut claims);
-    let result = verifier.crosscheck(&claims, &CrosscheckOptions::default());
+    let result = verifier.crosscheck(&claims, &CrosscheckOptions { shard, ..Default::default() });
     assert_eq!(result.agreed + result.disagreed, result.pairs);
     assert_eq!(crosscheck_verdict(&result) == Verdict::Pass, result.disagreements.is_empty());
-    result.disagreements.iter().map(|it| it.rule_ids.join("+")).collect()
+    result
 }
 
 #[test]
@@ -103,6 +110,47 @@ fn a_wrong_site_is_caught() {
     for elsewhere in [[0, 0, 1], [1, 1, 1], [0, 1, 2], [0, 1, 3]] {
         assert_eq!(moved(elsewhere), ["large+small"]);
     }
+}
+
+#[test]
+fn a_disagreement_says_what_is_wrong_in_just_one_shard() {
+    let says = |tamper: fn(&mut Claims)| {
+        let [own, other] =
+            [0, 1].map(|index| crosschecked(&source(), Shard { index, count: 2 }, tamper));
+        assert_eq!(other.disagreements, []);
+        own.disagreements.into_iter().map(|it| it.message).join("\n")
+    };
+    assert_eq!(
+        says(|claims| claims.findings[0].severity = "info"),
+        "the finder does not report contradiction (conflict, certain, with a witness) of pays and large; \
+         the finder reports contradiction (info, certain, with a witness) of pays and large, which does not follow"
+    );
+    assert_eq!(
+        says(|claims| claims.findings[0].witness = Some("null".into())),
+        "the witness is not a complete, valid request"
+    );
+}
+
+#[test]
+fn a_finding_of_a_rule_with_itself_counts_as_no_pair() {
+    let result = crosschecked(&source(), Shard::default(), |claims| {
+        let mut finding = claims.findings[0].clone();
+        finding.rule_ids = vec!["pays".into(); 2];
+        claims.findings.push(finding);
+    });
+    assert_eq!((result.disagreed, result.disagreements.len()), (0, 1));
+}
+
+#[test]
+fn every_script_has_a_name_of_its_own_and_says_what_it_asks() {
+    let scratch = Scratch::new().with("book.json", source());
+    scratch.run("crosscheck book.json --emit-smt out").exits(0);
+    assert!(scratch.read("out/shard1-overlaps-0-1.smt2").contains("; both of pays and large\n"));
+    assert!(
+        scratch
+            .read("out/shard1-inside-0-1.smt2")
+            .contains("; the first without the second of large and pays")
+    );
 }
 
 #[test]

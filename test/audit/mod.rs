@@ -6,6 +6,7 @@ mod exhaustive;
 mod findings;
 mod properties;
 mod warnings;
+mod witnesses;
 
 use serde_json::{Value, json};
 

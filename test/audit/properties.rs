@@ -148,3 +148,9 @@ fn an_audit_fails_on_a_refuted_property() {
     assert_eq!(each(&audit["properties"], "fails"), json!([null, true]));
     insta::assert_snapshot!(scratch.run("prove book.json claims.json").exits(1).out);
 }
+
+#[test]
+fn a_rule_that_backs_up_a_role_list_keeps_a_proof_from_resting_on_the_list_alone() {
+    let proof = proof(paying(">", 9000), json!({"always": ["BLOCK"], "who": "reader"}), 0);
+    assert!(proof.get("onlyUnlisted").is_none(), "{proof}");
+}

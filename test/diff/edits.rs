@@ -115,6 +115,28 @@ fn without_keys_a_lower_claim_is_still_looser() {
 }
 
 #[test]
+fn a_wait_for_a_role_is_looser_without_keys_or_with_more_roles() {
+    let mut keyed = with(&base(), "/rules/1/then/by", json!("tag:senior"));
+    keyed["roles"][0]["tags"] = json!(["senior"]);
+    keyed["trustedKeys"][0]["roleId"] = json!("clerk");
+    let open = with(&keyed, "/trustedKeys", Value::Null);
+    assert_eq!(compared(&keyed, &open).verdict, Verdict::Looser);
+    assert_eq!(compared(&open, &keyed).verdict, Verdict::Stricter);
+    assert_eq!(
+        compared(&open, &with(&open, "/roles/1/tags", json!(["senior"]))).verdict,
+        Verdict::Looser
+    );
+    assert_eq!(
+        compared(&keyed, &with(&keyed, "/trustedKeys/1/roleId", json!("clerk"))).verdict,
+        Verdict::Looser
+    );
+    assert_eq!(
+        compared(&keyed, &with(&keyed, "/trustedKeys/1/roleId", json!("reader"))).verdict,
+        Verdict::Equivalent
+    );
+}
+
+#[test]
 fn one_approval_instead_of_two_is_looser() {
     let old = with(&base(), "/rules/-", with(&base()["rules"][1], "/id", json!("again")));
     let diff = compared(&old, &base());
@@ -171,6 +193,33 @@ fn plan_rules() {
     loosens("/planRules", Value::Null, Aspect::PlanRule, "plan rule `twice` was removed");
     let diff = compared(&base(), &with(&base(), "/planRules/0/check/tools", json!("read")));
     assert_eq!((diff.verdict, diff.changes[0].direction), (Verdict::Looser, Direction::Unanalysed));
+}
+
+#[test]
+fn every_kind_of_plan_rule_has_a_direction() {
+    let verdict = |old: &Value, new: &Value| {
+        let [old, new] = [old, new].map(|check| with(&base(), "/planRules/0/check", check.clone()));
+        compared(&old, &new).verdict
+    };
+    let both = json!(["read", "pay"]);
+    let ends_in = json!({"kind": "ends_in", "scopes": "bank"});
+    let ends_with = json!({"kind": "ends_with", "tools": "pay"});
+    let at_least = json!({"kind": "at_least", "tools": "read", "count": 2});
+    let before = json!({"kind": "before", "first": "read", "then": both, "sameScope": true});
+    for (strict, edit) in [
+        (&ends_in, json!({"scopes": "*"})),
+        (&ends_with, json!({"tools": both})),
+        (&at_least, json!({"tools": both})),
+        (&at_least, json!({"count": 1})),
+        (&before, json!({"first": both})),
+        (&before, json!({"then": "pay"})),
+        (&before, json!({"sameScope": false})),
+    ] {
+        let loose = merged(strict.clone(), edit);
+        assert_eq!(verdict(strict, strict), Verdict::Equivalent, "{strict}");
+        assert_eq!(verdict(strict, &loose), Verdict::Looser, "{loose}");
+        assert_eq!(verdict(&loose, strict), Verdict::Stricter, "{loose}");
+    }
 }
 
 #[test]

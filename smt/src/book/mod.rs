@@ -65,3 +65,60 @@ impl Book {
         self.index.get_or_init(index).meeting(region).ones().collect()
     }
 }
+
+#[cfg(test)]
+pub(crate) mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    /// Two roles, two tools and two scopes, with these rules. Each denies, and selects all unless it says.
+    pub fn book(rules: impl IntoIterator<Item = Value>) -> Book {
+        let complete = |(number, mut rule): (usize, Value)| {
+            (rule["id"], rule["setBy"]) = (format!("r{number}").into(), "owner".into());
+            rule["then"] = json!({"answer": "deny"});
+            rule
+        };
+        let role = |id| json!({"id": id, "kind": "agent", "tools": ["read", "pay"]});
+        let rulebook = json!({
+            "format": "neuroverse-governance/1", "authorities": [{"id": "owner"}],
+            "roles": [role("clerk"), role("guest")],
+            "tools": [{"id": "read"}, {"id": "pay"}],
+            "scopes": [{"id": "shop"}, {"id": "bank"}],
+            "facts": [{"id": "amount", "type": "number"}, {"id": "payee", "type": "string"}],
+            "rules": rules.into_iter().enumerate().map(complete).collect::<Value>(),
+        });
+        Book::new(&rulebook).unwrap()
+    }
+
+    #[test]
+    fn regions_meet_only_if_they_do_on_every_axis() {
+        let book = book([
+            json!({"who": "clerk", "does": "pay", "where": "bank"}),
+            json!({"who": "guest"}),
+            json!({"does": "read"}),
+            json!({"where": "shop"}),
+            json!({"who": "clerk"}),
+        ]);
+        let region = |rule: usize| &book.rules[rule].selection.region;
+        assert_eq!(book.rules_meeting(region(0)), [0, 4]);
+        assert_eq!(
+            [1, 2, 3, 4].map(|rule| region(0).meets(region(rule))),
+            [false, false, false, true]
+        );
+
+        let mut narrowed = region(4).clone();
+        narrowed.narrow_to(region(0));
+        assert_eq!(narrowed, *region(0));
+    }
+
+    #[test]
+    fn an_unused_name_is_the_stem_made_longer() {
+        assert_eq!(unused_name("other", |name| name.len() < 7), "other__");
+    }
+
+    #[test]
+    fn a_day_ends_before_midnight() {
+        assert_eq!(["23:59", "24:00"].map(minute_of), [Some(1439), None]);
+    }
+}

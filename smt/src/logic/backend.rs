@@ -166,3 +166,52 @@ pub fn decided(result: SatResult) -> Answer<bool> {
         SatResult::Unknown => Err(Undecided),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    use crate::logic::{Circuit, Solver};
+
+    #[test]
+    fn the_version_is_a_name_and_three_numbers() {
+        let version = solver_version();
+        let numbers = version.strip_prefix("Z3 ").unwrap().split('.');
+        assert_eq!(
+            numbers.map(|number| number.parse::<u32>().is_ok()).collect::<Vec<_>>(),
+            [true; 3]
+        );
+    }
+
+    #[test]
+    fn a_hard_question_uses_up_a_small_budget() {
+        let pigeons_fit = |steps| {
+            let mut solver = Solver::new(Budget { steps, ..Budget::default() });
+            let circuit = &mut solver.circuit;
+            let seats: Vec<[Lit; 6]> = (0..7).map(|_| [(); 6].map(|()| circuit.input())).collect();
+            let mut given: Vec<_> = seats.iter().map(|&holes| circuit.any(holes)).collect();
+            for hole in 0..6 {
+                let takers: Vec<_> = seats.iter().map(|holes| holes[hole]).collect();
+                given.push(!circuit.tally(&takers, 2)[2]);
+            }
+            solver.possible(&given)
+        };
+        assert_eq!(pigeons_fit(Budget::default().steps), Ok(false));
+        assert_eq!(pigeons_fit(5000), Err(Undecided));
+    }
+
+    #[test]
+    fn only_a_solver_that_stayed_small_is_used_again() {
+        let is_kept = |expected: usize, told: usize| {
+            let input = Circuit::default().input();
+            let statements: Vec<_> = (0..told).map(|_| Statement::Clause(vec![input])).collect();
+            assert_eq!(
+                Backend::for_size(expected, Budget::default()).check(&statements, &[]),
+                Ok(true)
+            );
+            IDLE.take().is_some()
+        };
+        assert!(is_kept(1, 1) && is_kept(QUICK_STATEMENTS, REUSABLE_STATEMENTS));
+        assert!(!is_kept(1, REUSABLE_STATEMENTS + 1) && !is_kept(QUICK_STATEMENTS + 1, 1));
+    }
+}

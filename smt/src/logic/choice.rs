@@ -125,3 +125,20 @@ impl Choice {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_set_is_named_by_the_fewest_subtrees() {
+        let mut circuit = Circuit::default();
+        let choice = Choice::new(&mut circuit, 8);
+        let [lower_half, first, last] =
+            [choice.forks[3].halves[0], choice.forks[0].halves[0], choice.forks[6].halves[1]];
+        assert_eq!(choice.within(&mut circuit, |_| true), Lit::TRUE);
+        assert_eq!(choice.within(&mut circuit, |value| value < 4), lower_half);
+        assert_eq!(choice.within(&mut circuit, |value| value == 0), first);
+        assert_eq!(choice.within(&mut circuit, |value| value != 7), !last);
+    }
+}

@@ -154,3 +154,22 @@ impl Circuit {
         at_least
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_is_plain_takes_no_gate() {
+        let mut circuit = Circuit::default();
+        let [a, b] = [circuit.input(), circuit.input()];
+        let both = circuit.all([a, b]);
+        let nodes = circuit.nodes.len();
+        assert_eq!(circuit.all([b, Lit::TRUE, a, b]), both);
+        assert_eq!(circuit.all([a, a]), a);
+        assert_eq!(circuit.all([a, Lit::FALSE]), Lit::FALSE);
+        assert_eq!(circuit.all([a, b, !a]), Lit::FALSE);
+        assert_eq!(circuit.any([]), Lit::FALSE);
+        assert_eq!(circuit.nodes.len(), nodes);
+    }
+}

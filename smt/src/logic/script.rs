@@ -75,3 +75,41 @@ impl Transcript {
         format!("n{counter}")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Budget;
+    use crate::logic::Solver;
+
+    #[test]
+    fn a_script_declares_all_that_it_uses_once_and_keeps_notes_on_one_line() {
+        let mut solver = Solver::new(Budget::default());
+        solver.record();
+        let counters = [solver.circuit.counter(), solver.circuit.counter()];
+        let few = solver.circuit.sum(Sum::at_most(&counters, 1.0));
+        let many = solver.circuit.sum(Sum::at_least(&counters[..1], 2.0));
+        solver.note(|| "few\n(exit)".into());
+        assert_eq!(solver.possible(&[!few]), Ok(true));
+        assert_eq!(solver.possible(&[few, many]), Ok(false));
+        let expected = [
+            "(set-logic QF_LIA)",
+            "(define-fun b0 () Bool true)",
+            r"; few\n(exit)",
+            "(declare-const n0 Int)",
+            "(assert (>= n0 0))",
+            "(declare-const n1 Int)",
+            "(assert (>= n1 0))",
+            "(declare-const b1 Bool)",
+            "(assert (= b1 (<= (+ 0 n0 n1) 1)))",
+            "(set-info :status sat)",
+            "(check-sat-assuming ((not b1)))",
+            "(declare-const b2 Bool)",
+            "(assert (= b2 (>= (+ 0 n0) 2)))",
+            "(set-info :status unsat)",
+            "(check-sat-assuming (b1 b2))",
+        ];
+        let script = solver.into_script("sums".into()).unwrap();
+        assert_eq!(script.text.lines().collect::<Vec<_>>(), expected);
+    }
+}

@@ -54,3 +54,28 @@ fn has_long_list(rule: &Rule) -> bool {
     let is_long = |test: &Test| matches!(test, Test::Among(values) if values.len() > LONG_LIST);
     rule.selection.when.iter().any(|condition| is_long(&condition.test))
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::book::tests::book;
+
+    #[test]
+    fn a_batch_has_few_rules_and_fewer_long_lists() {
+        let listing = |values: usize| {
+            let values: Vec<_> = (0..values).map(|value| value.to_string()).collect();
+            json!({"when": [{"fact": "payee", "op": "in", "values": values}]})
+        };
+        let book = book([vec![listing(LONG_LIST); 6], vec![listing(LONG_LIST + 1); 6]].concat());
+        let sizes = |items: &[usize], most| {
+            book.batches(items, most, |&rule| rule)
+                .iter()
+                .map(|batch| batch.len())
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(sizes(&[0, 0, 0, 1, 2, 2, 3, 4], 2), [4, 3, 1]);
+        assert_eq!(sizes(&(0..12).collect::<Vec<_>>(), 20), [6 + LONG_LISTS, 6 - LONG_LISTS]);
+    }
+}

@@ -16,9 +16,7 @@ impl Book {
     pub fn check_doubles(&self) -> Answer<Vec<String>> {
         let mut faults = Vec::new();
         for (id, fact) in &self.vocabulary.facts {
-            let conditions = self.rules.iter().flat_map(Rule::conditions);
-            let tests: Vec<_> =
-                conditions.filter(|when| when.fact == *id).map(|when| &when.test).collect();
+            let tests = self.tests_of(id);
             let cells = Cells::new(vec![&fact.domain], tests.clone(), false);
             let stand_ins: Vec<_> = cells.values().collect();
             faults.extend(
@@ -27,6 +25,12 @@ impl Book {
             );
         }
         Ok(faults)
+    }
+
+    /// All that deciding asks of a fact.
+    pub(super) fn tests_of(&self, fact: &str) -> Vec<&Test> {
+        let conditions = self.rules.iter().flat_map(Rule::conditions);
+        conditions.filter(|when| when.fact == fact).map(|when| &when.test).collect()
     }
 
     fn misjudged(
@@ -98,10 +102,11 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::book::tests::book;
 
     #[test]
     fn a_lost_or_invalid_double_is_noticed() {
-        let book = Book::new(&json!({"format": "neuroverse-governance/1"})).unwrap();
+        let book = book([]);
         let domain = Domain::Number { min: 0.0, max: 1.0, whole: false };
         let tests = [
             &Test::Compare(Op::Greater, Datum::Number(0.0)),
@@ -116,6 +121,15 @@ mod tests {
         assert_eq!(
             judge(&[0.0, 5e-324, 2.0]),
             Some("a value that stands for others is invalid or misjudged")
+        );
+    }
+
+    #[test]
+    fn a_fact_is_held_to_its_own_tests() {
+        let when = json!([{"fact": "payee", "op": "==", "value": "x"}, {"fact": "amount", "op": "<", "value": 5}]);
+        assert_eq!(
+            book([json!({"when": when})]).tests_of("amount"),
+            [&Test::Compare(Op::Less, Datum::Number(5.0))]
         );
     }
 }

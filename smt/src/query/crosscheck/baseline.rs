@@ -45,13 +45,7 @@ impl Book {
                 & area.within(|area| region.areas.contains(area))
         };
         let facts = book.facts.iter().map(|(id, fact)| {
-            let conditions = self
-                .rules
-                .iter()
-                .flat_map(|rule| &rule.selection.when)
-                .filter(|when| when.fact == *id);
-            let cells =
-                Cells::new(vec![&fact.domain], conditions.map(|when| &when.test).collect(), false);
+            let cells = Cells::new(vec![&fact.domain], self.tests_of(id), false);
             (id, (Variable::new(cells.count()), cells))
         });
         let facts: HashMap<_, _> = facts.collect();

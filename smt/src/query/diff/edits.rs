@@ -104,3 +104,27 @@ fn same_approvers(books: [&Book; 2], by: Option<&str>) -> bool {
     let [old, new] = books.map(|book| Approvers::of(&book.vocabulary, by));
     old == new
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::book::tests::book;
+
+    #[test]
+    fn only_what_an_edited_rule_selects_is_searched() {
+        let reading = json!({"does": "read"});
+        let paying = |scope| json!({"who": "clerk", "does": "pay", "where": scope});
+        let [old, new] = ["bank", "shop"].map(|scope| book([reading.clone(), paying(scope)]));
+        let edits = Edits::between([&old, &new]);
+        assert_eq!(
+            old.rules.iter().map(|rule| edits.is_edited(rule)).collect::<Vec<_>>(),
+            [false, true]
+        );
+
+        let [read, pay, undeclared] = [0, 1, 2].map(|action| edits.region(action));
+        assert!(read.is_empty() && undeclared.is_empty());
+        assert_eq!(pay.axes().map(|names| names.count_ones(..)), [1, 1, 2]);
+    }
+}
