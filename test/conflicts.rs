@@ -223,3 +223,10 @@ fn plan_rules_are_duplicates_if_they_resolve_alike_for_some_role() {
         ["duplicate info a b", "duplicate info b c"]
     );
 }
+
+#[test]
+fn rules_that_all_collide_have_a_finding_for_each_pair() {
+    let rulebook =
+        load(&desk((0..500).map(|n| with("deny", json!({"id": format!("r{n}")}))).collect()));
+    assert_eq!(rulebook.findings().unwrap().len(), 500 * 499 / 2);
+}

@@ -48,6 +48,13 @@ fn the_truth_is_agreed() {
 }
 
 #[test]
+fn a_lower_limit_inside_a_higher_one_is_agreed_to_be_no_finding() {
+    let limit = |id, most, does| json!({"id": id, "does": does, "then": {"answer": "limit", "limits": {"maxRate": most}}});
+    let source = desk(json!([limit("all", 9, "*"), limit("payments", 1, "pay")]));
+    assert_eq!(caught_in(&source, |claims| assert_eq!(claims.findings, [])), [""; 0]);
+}
+
+#[test]
 fn a_dropped_finding_is_caught() {
     assert_eq!(caught(|claims| drop(claims.findings.remove(0))), ["pays+large"]);
 }

@@ -107,3 +107,14 @@ fn each_dead_rule_is_explained_by_what_covers_it() {
     );
     assert_eq!(done.into_inner(), 7);
 }
+
+#[test]
+fn of_two_rules_that_each_cover_a_third_one_is_named() {
+    let rulebook = load(&desk(json!([
+        rule("inner", "deny", merged(paying(">", 10), json!({"who": "clerk"}))),
+        rule("payments", "deny", json!({"does": "pay"})),
+        rule("clerks", "deny", json!({"who": "clerk"})),
+    ])));
+    let dead = Book::new(rulebook.document()).unwrap().dead_rules(&|_| {});
+    assert_eq!(dead[0], (0, Ok(vec![Ground::Rule(1)])));
+}

@@ -137,6 +137,42 @@ fn a_wait_for_a_role_is_looser_without_keys_or_with_more_roles() {
 }
 
 #[test]
+fn a_wait_that_moves_to_other_requests_is_looser_for_some() {
+    let mut old = base();
+    let always = merged(old["rules"][1].clone(), json!({"id": "always", "when": []}));
+    old["rules"].as_array_mut().unwrap().push(always);
+    let diff = compared(&old, &with(&old, "/rules/1/when/0/op", json!("<")));
+    assert_eq!((diff.verdict, diff.changes[0].aspect), (Verdict::Mixed, Aspect::Approvers));
+}
+
+#[test]
+fn declaring_a_tool_refuses_arguments_that_were_not_looked_at() {
+    let old = with(&base(), "/otherwise", json!("wait-for-approval"));
+    let mut new = with(&old, "/tools/-", json!({"id": "mail", "kinds": ["agent"]}));
+    for role in [0, 1] {
+        new = with(&new, &format!("/roles/{role}/tools/-"), json!("mail"));
+    }
+    assert_eq!(compared(&old, &new).verdict, Verdict::Mixed);
+}
+
+#[test]
+fn two_defaults_with_the_same_effect_are_both_named() {
+    let flagged = |default: bool| {
+        let denies = |id| json!({"id": id, "when": [{"fact": id, "op": "==", "value": true}], "then": {"answer": "deny"}});
+        let facts =
+            ["late", "large"].map(|id| json!({"id": id, "type": "boolean", "default": default}));
+        let mut source = desk(json!([denies("late"), denies("large")]));
+        source["facts"].as_array_mut().unwrap().extend(facts);
+        source
+    };
+    let diff = compared(&flagged(true), &flagged(false));
+    let mut causes: Vec<_> = diff.changes.iter().flat_map(|change| &change.rule_ids).collect();
+    causes.sort();
+    causes.dedup();
+    assert_eq!(causes, ["large", "late"]);
+}
+
+#[test]
 fn one_approval_instead_of_two_is_looser() {
     let old = with(&base(), "/rules/-", with(&base()["rules"][1], "/id", json!("again")));
     let diff = compared(&old, &base());

@@ -99,6 +99,7 @@ pub(crate) mod tests {
             json!({"does": "read"}),
             json!({"where": "shop"}),
             json!({"who": "clerk"}),
+            json!({"who": "guest", "does": "read"}),
         ]);
         let region = |rule: usize| &book.rules[rule].selection.region;
         assert_eq!(book.rules_meeting(region(0)), [0, 4]);

@@ -138,6 +138,7 @@ mod tests {
             [choice.forks[3].halves[0], choice.forks[0].halves[0], choice.forks[6].halves[1]];
         assert_eq!(choice.within(&mut circuit, |_| true), Lit::TRUE);
         assert_eq!(choice.within(&mut circuit, |value| value < 4), lower_half);
+        assert_eq!(choice.within(&mut circuit, |value| value < 2), choice.forks[1].halves[0]);
         assert_eq!(choice.within(&mut circuit, |value| value == 0), first);
         assert_eq!(choice.within(&mut circuit, |value| value != 7), !last);
     }

@@ -105,12 +105,11 @@ impl Solver {
         answer
     }
 
-    /// Whether the satisfiable `given` stays so with `wishes`. Bits that nothing depends on need no question.
+    /// Whether the satisfiable `given` stays so with `wishes`. A bit that nothing wants the other way needs no question.
     pub fn allows(&mut self, given: &[Lit], wishes: &[Lit]) -> Answer<bool> {
         self.prepare(given);
         let is_free = |&wish: &Lit| {
             matches!(self.circuit.nodes[wish.node()], Node::Input(_))
-                && !self.explained.contains(wish.index())
                 && !self.explained.contains((!wish).index())
         };
         Ok(wishes.iter().all(is_free) || self.possible(&[given, wishes].concat())?)
