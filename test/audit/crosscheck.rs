@@ -136,6 +136,11 @@ fn a_disagreement_says_what_is_wrong_in_just_one_shard() {
         says(|claims| claims.findings[0].witness = Some("null".into())),
         "the witness is not a complete, valid request"
     );
+    let withhold = |claims: &mut Claims| {
+        claims.findings.remove(0);
+        claims.overlaps.remove(0);
+    };
+    assert_eq!(says(withhold), "Z3 finds that they overlap, and the finder does not");
 }
 
 #[test]

@@ -118,3 +118,18 @@ fn of_two_rules_that_each_cover_a_third_one_is_named() {
     let dead = Book::new(rulebook.document()).unwrap().dead_rules(&|_| {});
     assert_eq!(dead[0], (0, Ok(vec![Ground::Rule(1)])));
 }
+
+#[test]
+fn a_rule_that_only_hides_a_needless_one_is_not_named() {
+    let instead = |id, text, more| {
+        merged(json!({"id": id, "then": {"answer": "deny", "instead": text}}), more)
+    };
+    let rulebook = load(&desk(json!([
+        instead("dead", "ask", json!({})),
+        instead("other-advice", "wait", json!({"does": "pay"})),
+        instead("twin", "ask", json!({})),
+        rule("hides-it", "deny", json!({"does": "pay", "never": true})),
+    ])));
+    let dead = Book::new(rulebook.document()).unwrap().dead_rules(&|_| {});
+    assert_eq!(dead[0], (0, Ok(vec![Ground::Rule(2)])));
+}

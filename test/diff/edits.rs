@@ -158,10 +158,10 @@ fn declaring_a_tool_refuses_arguments_that_were_not_looked_at() {
 #[test]
 fn two_defaults_with_the_same_effect_are_both_named() {
     let flagged = |default: bool| {
-        let denies = |id| json!({"id": id, "when": [{"fact": id, "op": "==", "value": true}], "then": {"answer": "deny"}});
+        let denies = |id, scope| json!({"id": id, "where": scope, "when": [{"fact": id, "op": "==", "value": true}], "then": {"answer": "deny"}});
         let facts =
             ["late", "large"].map(|id| json!({"id": id, "type": "boolean", "default": default}));
-        let mut source = desk(json!([denies("late"), denies("large")]));
+        let mut source = desk(json!([denies("late", "files"), denies("large", "bank")]));
         source["facts"].as_array_mut().unwrap().extend(facts);
         source
     };
