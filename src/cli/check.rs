@@ -50,8 +50,11 @@ impl Check {
     }
 
     fn judge(&self) -> Result<Exit, Error> {
-        let Opened { rulebook, document } =
-            Opened::from(self.input.document()?, Rulebook::load_checked)?;
+        let document = self.input.document()?;
+        // Finding where the rules are written is another pass over the text, which a spare core can make.
+        let find_rules = || (!self.formats.is_json_only()).then(|| document.locate("/rules/0"));
+        let (loaded, _) = rayon::join(|| Rulebook::load_checked(document.value()), find_rules);
+        let Opened { rulebook, document } = Opened::from(document, |_| loaded)?;
         let (findings, fail_on) = (rulebook.findings()?, self.level.fail_on);
         let json = Checked::of(&rulebook)?;
         self.formats.show_with(Background::of(&rulebook), &json, |shown| {

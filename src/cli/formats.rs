@@ -74,6 +74,11 @@ impl Formats {
         self.format == format || self.files.iter().any(|(other, _)| *other == format)
     }
 
+    /// Whether no report is wanted, and so no places in files.
+    pub fn is_json_only(&self) -> bool {
+        self.format == Format::Json && self.files.is_empty()
+    }
+
     /// How much of a long list a person is shown.
     pub fn shown(&self) -> Shown {
         if self.all { Shown::All } else { Shown::Worst }
@@ -95,7 +100,7 @@ impl Formats {
         json: &impl Serialize,
         report: impl FnOnce(Shown) -> Report,
     ) -> Result<(), Error> {
-        if self.format == Format::Json && self.files.is_empty() {
+        if self.is_json_only() {
             return output::print_json(json);
         }
         let lists_many = [Format::Sarif, Format::Junit, Format::Html].map(|it| self.has(it));
