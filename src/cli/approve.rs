@@ -33,7 +33,7 @@ pub struct Approve {
     signer: Signer,
 }
 
-/// Who approves, and for how long.
+// Who approves, and for how long. As a doc comment, this would replace the command's summary.
 #[derive(clap::Args)]
 pub struct Signer {
     /// The private key's file, from `ruleproof keygen`

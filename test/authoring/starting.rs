@@ -87,3 +87,16 @@ fn completions_and_man_pages_cover_the_commands() {
     scratch.run("man --out man1").exits(0);
     assert!(scratch.read("man1/ruleproof-contracts-audit.1").contains(r"\-\-handoff"));
 }
+
+#[test]
+fn a_commands_help_starts_as_the_list_of_commands_sums_it_up() {
+    let scratch = Scratch::new();
+    let help = scratch.run("--help").exits(0).out;
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let commands: Vec<_> = listed.map_while(|line| line.trim().split_once(' ')).collect();
+    assert!(commands.len() > 20, "{help}");
+    for (command, summary) in commands {
+        let own = scratch.run(&format!("help {command}")).exits(0).out;
+        assert_eq!(own.lines().next(), Some(summary.trim()));
+    }
+}
