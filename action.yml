@@ -43,7 +43,7 @@ runs:
       shell: bash
       run: '"$GITHUB_ACTION_PATH/action/install.sh" identify'
     - name: Restore an earlier build
-      uses: actions/cache@v4
+      uses: actions/cache@v5
       with:
         path: ${{ runner.temp }}/ruleproof-build
         key: ruleproof-${{ steps.sources.outputs.key }}

@@ -164,9 +164,9 @@ fn an_undeclared_tool_has_a_wait_only_if_the_rulebook_says_so() {
         let rulebook = load(&merged(source(key().public_key()), json!({"otherwise": otherwise})));
         rulebook.wait_for(&json!({"ruleId": id, "rulebookFingerprint": rulebook.fingerprint()}))
     };
-    assert!(matches!(wait("wait-for-approval", "unknown_tool"), Ok(Decider::Builtin(_))));
-    assert!(matches!(wait("wait-for-approval", "other"), Err(IssueError::NoSuchWait(_))));
-    assert!(matches!(wait("deny", "unknown_tool"), Err(IssueError::NoSuchWait(_))));
+    std::assert_matches!(wait("wait-for-approval", "unknown_tool"), Ok(Decider::Builtin(_)));
+    std::assert_matches!(wait("wait-for-approval", "other"), Err(IssueError::NoSuchWait(_)));
+    std::assert_matches!(wait("deny", "unknown_tool"), Err(IssueError::NoSuchWait(_)));
 }
 
 #[test]

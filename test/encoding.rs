@@ -123,5 +123,8 @@ fn a_robots_target_may_stand_beside_its_facts() {
         "participant": {"id": "t1", "kind": "robot", "roleId": "tug"}, "action": "tow", "areaId": "quay",
         "facts": {}, "targetRobotId": "t2", "history": [], "now": "2026-10-05T12:00Z",
     });
-    assert!(matches!(Book::new(rulebook.document()).unwrap().pin(&[request])[..], [Ok(Some(_))]));
+    std::assert_matches!(
+        Book::new(rulebook.document()).unwrap().pin(&[request])[..],
+        [Ok(Some(_))]
+    );
 }

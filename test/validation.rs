@@ -221,7 +221,7 @@ fn a_long_chain_of_heirs_gets_its_ancestors_tools_first() {
 fn a_rulebook_past_the_size_limit_gets_no_verdict() {
     let many = |count| json!(vec![json!({}); count]);
     let huge = merged(source(), json!({"rules": many(40_000), "tools": many(40_000)}));
-    assert!(matches!(Rulebook::load(&huge), Err(Error::TooLarge { .. })));
+    std::assert_matches!(Rulebook::load(&huge), Err(Error::TooLarge { .. }));
 }
 
 /// Approvals and signatures are bound to fingerprints, so these may never change.

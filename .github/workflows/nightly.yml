@@ -24,9 +24,10 @@ jobs:
         z3: [oldest, newest]
         shard: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
+      - run: rustup update stable
       - name: Install the oldest Z3
         if: matrix.z3 == 'oldest'
         run: sudo apt-get update && sudo apt-get install --yes libz3-dev
@@ -40,7 +41,7 @@ jobs:
         env:
           SHARD: ${{ matrix.shard }}
           SEED: ${{ inputs.seed || github.run_id }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: failure()
         with:
           name: failures-${{ matrix.z3 }}-${{ matrix.shard }}
@@ -55,18 +56,14 @@ jobs:
       matrix:
         target: [rulebook, source, request, plan, log, properties]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - name: Install Z3, a nightly toolchain and cargo-fuzz
-        run: |
-          sudo apt-get update && sudo apt-get install --yes libz3-dev
-          rustup toolchain install nightly --profile minimal
-          cargo install --locked cargo-fuzz
+      - run: rustup update stable
       - run: scripts/fuzz-smoke 600 "$TARGET"
         env:
           TARGET: ${{ matrix.target }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: failure()
         with:
           name: crashes-${{ matrix.target }}

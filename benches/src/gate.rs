@@ -146,7 +146,7 @@ impl Client {
         let arguments = json!({"path": "notes/today.txt", "cost": 1, "text": "word ".repeat(200)});
         let answer =
             self.request("tools/call", json!({"name": "write", "arguments": arguments}))?;
-        if answer.contains("done") { Ok(()) } else { Err(answer.into()) }
+        answer.contains("done").ok_or_else(|| answer.into())
     }
 
     fn request(&mut self, method: &str, params: Value) -> Result<String> {

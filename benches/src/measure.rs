@@ -91,7 +91,7 @@ impl Bench {
                 let rate = |(count, things)| {
                     format!("{:.0} {things} a second", count as f64 / time.as_secs_f64())
                 };
-                (time, handles.map(rate).unwrap_or_default())
+                (time, handles.map_or_default(rate))
             }
             (Some(124), _) => (first, "gave up".into()),
             _ => (first, format!("no verdict: {status}")),

@@ -26,7 +26,7 @@ pub(super) struct Basics<'r> {
     pub totals: Counts,
     /// How often each rule or check was among the reasons.
     pub decided: HashMap<Decider, u64>,
-    rule_ids: HashMap<SmallVec<[Decider; 4]>, RuleIds<'r>>,
+    rule_ids: HashMap<SmallVec<Decider, 4>, RuleIds<'r>>,
 }
 
 impl<'r> Basics<'r> {

@@ -71,7 +71,7 @@ impl Accept {
 
     fn write(&self, file: &Input, audit: &Audit<'_>, now: Timestamp) -> Result<Opened, Error> {
         // Read again, for someone may have filled in reasons while the audit ran.
-        let mut acceptance = read_to_rewrite(file)?.map(|(read, _)| read).unwrap_or_default();
+        let mut acceptance = read_to_rewrite(file)?.map_or_default(|(read, _)| read);
         let dropped = if self.prune { acceptance.prune(audit) } else { 0 };
         let reason = self.reason.as_deref().unwrap_or_default();
         let added =

@@ -88,7 +88,7 @@ impl Backtest {
         let replayed = backtest.watch(open_log(&self.events)?, watcher).about(&self.events)?;
         let Replayed { report, comparison, .. } = &replayed;
 
-        let limits = comparison.as_ref().map(|it| self.limits(it)).unwrap_or_default();
+        let limits = comparison.as_ref().map_or_default(|it| self.limits(it));
         if report.totals.events == 0 {
             // A failed export leaves an empty file, which must not pass a gate.
             if self.max_newly_blocked.or(self.max_newly_allowed).is_some() {

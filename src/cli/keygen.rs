@@ -58,7 +58,7 @@ pub fn private_key(path: &Path) -> Result<PrivateKey, Error> {
             .about(&name);
     }
     let text = key_text(file).about(&name)?;
-    PrivateKey::from_hex(text.strip_prefix(PRIVATE_KEY_LABEL).unwrap_or(&text)).about(&name)
+    PrivateKey::from_hex(text.trim_prefix(PRIVATE_KEY_LABEL)).about(&name)
 }
 
 /// Whether a file is one that [`private_key`] would read, or would but for its mode.

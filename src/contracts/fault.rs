@@ -100,6 +100,6 @@ impl Faults {
 
     /// Ends the stage, which fails if it has any fault.
     pub(super) fn finish(self) -> Result<(), Vec<Fault>> {
-        if self.0.is_empty() { Ok(()) } else { Err(self.0) }
+        self.0.is_empty().ok_or(self.0)
     }
 }

@@ -62,7 +62,7 @@ impl Documents<'_> {
         let outcome = self.outcome(&mut passed);
         let Progress { bundle, task, handoff, .. } = &passed;
         let find = |bundle| warnings::find(bundle, task.as_ref(), handoff.as_ref());
-        Audit { outcome, warnings: bundle.as_ref().map(find).unwrap_or_default() }
+        Audit { outcome, warnings: bundle.as_ref().map_or_default(find) }
     }
 
     fn outcome(self, progress: &mut Progress) -> Outcome {

@@ -29,7 +29,7 @@ pub(super) enum Children {
 impl Outline {
     /// The root of a text that is known to be JSON.
     pub(super) fn of_json(text: &str) -> Self {
-        Self { value: span_in(text, text.trim()), ..Self::default() }
+        Self { value: text.substr_range(text.trim()).unwrap_or_default().into(), ..Self::default() }
     }
 
     /// Follows a JSON Pointer as far as it leads.
@@ -55,12 +55,6 @@ impl Outline {
     }
 }
 
-/// The place of `part`, which is a slice of `text`.
-fn span_in(text: &str, part: &str) -> Range<usize> {
-    let start = part.as_ptr().addr() - text.as_ptr().addr();
-    start..start + part.len()
-}
-
 /// Reads one level of a JSON list or object in `text`, and skips what lies deeper.
 struct SplitJson<'a> {
     text: &'a str,
@@ -68,11 +62,8 @@ struct SplitJson<'a> {
 
 impl SplitJson<'_> {
     fn outline(&self, key: Option<&RawValue>, value: &RawValue) -> Outline {
-        Outline {
-            key: key.map(|key| span_in(self.text, key.get())),
-            value: span_in(self.text, value.get()),
-            children: OnceLock::new(),
-        }
+        let span = |part: &RawValue| self.text.substr_range(part.get()).unwrap_or_default().into();
+        Outline { key: key.map(span), value: span(value), children: OnceLock::new() }
     }
 }
 

@@ -239,5 +239,5 @@ impl Wait<'_, '_> {
 }
 
 fn require(condition: bool, otherwise: RejectionCode) -> Result<(), RejectionCode> {
-    if condition { Ok(()) } else { Err(otherwise) }
+    condition.ok_or(otherwise)
 }

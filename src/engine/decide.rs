@@ -153,7 +153,7 @@ impl Deciding<'_, '_, '_> {
                 self.decision.matches.push(id);
             }
         });
-        if lacks.is_empty() { Ok(()) } else { Err(Refusal::Lacks(lacks)) }
+        lacks.is_empty().ok_or(Refusal::Lacks(lacks))
     }
 
     fn check_action(&mut self) -> Result<(), Refusal> {

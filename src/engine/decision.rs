@@ -88,9 +88,9 @@ pub struct Check {
 pub struct Decision<'r, 'a> {
     pub(super) request: &'r Request<'a>,
     pub(super) status: Status,
-    pub(super) trace: SmallVec<[Check; 6]>,
-    pub(super) matches: SmallVec<[Id<Rule>; 6]>,
-    pub(super) limits: SmallVec<[(Id<Limit>, f64); 2]>,
+    pub(super) trace: SmallVec<Check, 6>,
+    pub(super) matches: SmallVec<Id<Rule>, 6>,
+    pub(super) limits: SmallVec<(Id<Limit>, f64), 2>,
     pub(super) refusal: Option<Refusal>,
     /// For each wait that met approvals: the place of the one that cleared it, or why each did not.
     pub(super) hearings: Vec<(Decider, Result<usize, Vec<RejectionCode>>)>,

@@ -145,7 +145,7 @@ impl Case<'_> {
     }
 
     fn requests<'s>(&mut self, subject: &'s Subject, count: usize) -> Vec<Node<'s>> {
-        (0..count).map(|_| subject.requests.any(&mut self.dice)).collect()
+        Vec::from_fn(count, |_| subject.requests.any(&mut self.dice))
     }
 
     fn check_on_requests(

@@ -124,7 +124,5 @@ fn a_failure_is_shrunk_to_a_case_that_still_fails() {
     let failure =
         Failure::shrunk(0, Check::Valid, json!({"rulebook": source}), fault, &Watch::default());
     assert_eq!(failure.saved["rulebook"]["rules"].as_array().map(Vec::len), Some(1));
-    assert!(
-        matches!(replay(&failure.saved), Err(ReplayError::Fails(_, said)) if said.contains("nobody"))
-    );
+    std::assert_matches!(replay(&failure.saved), Err(ReplayError::Fails(_, said)) if said.contains("nobody"));
 }

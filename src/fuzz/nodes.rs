@@ -78,5 +78,5 @@ pub fn to_value(node: &Node<'_>) -> Value {
 
 /// The items of a list; none of anything else.
 pub fn values(list: &Value) -> &[Value] {
-    list.as_array().map_or(&[], Vec::as_slice)
+    list.as_array().map_or_default(Vec::as_slice)
 }

@@ -11,20 +11,31 @@ use sha2::{Digest, Sha256};
 use super::Node;
 
 /// Data that is JSON already, and so always has a canonical text.
-pub trait Json: Serialize {}
+pub trait Json: Serialize {
+    /// The data, in a form that cannot repeat a key.
+    fn with_unique_keys(&self) -> impl Serialize {
+        self
+    }
+}
 
 impl Json for Value {}
 impl Json for Map<String, Value> {}
-impl Json for Node<'_> {}
 impl Json for Without<'_> {}
+
+impl Json for Node<'_> {
+    // No reader lets a key repeat, but a caller can build such a node.
+    fn with_unique_keys(&self) -> impl Serialize {
+        Value::from(self.clone())
+    }
+}
 
 /// The RFC 8785 text of a value: sorted keys, no white space, numbers as the shortest doubles.
 pub fn canonical(value: &impl Json) -> String {
     #[expect(
         clippy::expect_used,
-        reason = "only non-finite numbers and non-string keys fail, and `Json` has neither"
+        reason = "only non-finite numbers and non-string or repeated keys fail, and `Json` has none"
     )]
-    serde_jcs::to_string(value).expect("JSON has a canonical text")
+    serde_jcs::to_string(&value.with_unique_keys()).expect("JSON has a canonical text")
 }
 
 /// Orders names as the formats do: by UTF-16 code unit.
@@ -97,6 +108,12 @@ mod tests {
         let value =
             parse(b"[-0, 1.0, 1e21, 9007199254740993, 0.1e-6, 2.2250738585072011e-308]").unwrap();
         assert_eq!(canonical(&value), "[0,1,1e+21,9007199254740992,1e-7,2.225073858507201e-308]");
+    }
+
+    #[test]
+    fn a_built_node_that_repeats_a_key_keeps_the_last() {
+        let members = [false, true].map(|flag| ("a".into(), Node::Bool(flag)));
+        assert_eq!(canonical(&Node::Object(members.into())), r#"{"a":true}"#);
     }
 
     #[test]

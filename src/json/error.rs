@@ -16,8 +16,7 @@ impl From<serde_json::Error> for Error {
     fn from(error: serde_json::Error) -> Self {
         let (line, column) = (error.line(), error.column());
         let text = error.to_string();
-        let message =
-            text.strip_suffix(&format!(" at line {line} column {column}")).unwrap_or(&text);
+        let message = text.trim_suffix(&format!(" at line {line} column {column}"));
         Self {
             message: message.into(),
             position: Position { line: line.max(1), column: column.max(1) },

@@ -42,7 +42,7 @@ pub fn parse(bytes: &[u8]) -> Result<Value, Error> {
 
 /// A file's bytes as text, less the byte order mark that some editors write.
 pub fn text(bytes: &[u8]) -> Result<&str, Error> {
-    utf8(bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes))
+    utf8(bytes.trim_prefix(BYTE_ORDER_MARK))
 }
 
 fn utf8(bytes: &[u8]) -> Result<&str, Error> {

@@ -28,8 +28,7 @@ pub fn backtest_text(report: &Report<'_>, rulebook: &Rulebook, shown: Shown) -> 
         rulebook
             .rules()
             .find(id)
-            .map(|rule| format!(": {}", rulebook.rules()[rule].origin.text))
-            .unwrap_or_default()
+            .map_or_default(|rule| format!(": {}", rulebook.rules()[rule].origin.text))
     };
     let stalls = report.would_stall.iter().map(|stall| {
         let words = format!("{} ({}){}", stall.rule_id, stall.set_by, text_of(stall.rule_id));

@@ -71,7 +71,7 @@ pub fn plan_text(plan: &PlanResult<'_>) -> String {
         )
     });
     let checks = plan.plan_checks.iter().map(|check| {
-        let at = check.step_index.map(|index| format!(" at step {index}")).unwrap_or_default();
+        let at = check.step_index.map_or_default(|index| format!(" at step {index}"));
         let words = format!("{} ({}){at}: {}", check.rule_id, check.set_by, check.reason);
         format!("plan rule  {}  {}\n", status_text(check.status), visible(&words))
     });

@@ -68,7 +68,7 @@ impl Report {
         let style = style(self.verdict.into());
         let verdict = self.verdict.name().to_uppercase();
         let tally = Some(self.tally()).filter(|tally| !tally.is_empty());
-        let tally = tally.map(|tally| format!(": {tally}")).unwrap_or_default();
+        let tally = tally.map_or_default(|tally| format!(": {tally}"));
         format!("{style}{verdict}{style:#} {}{tally}\n", visible(&self.subject))
     }
 }

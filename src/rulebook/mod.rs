@@ -140,7 +140,7 @@ impl Rulebook {
             written_as: form,
             derived_from,
             unknown_members: notes.finish(),
-            findings: findings.map(OnceLock::from).unwrap_or_default(),
+            findings: findings.map_or_default(OnceLock::from),
         }))
     }
 

@@ -27,12 +27,12 @@ named_enum! {
 
 /// A set of codes. Its intervals are sorted and never touch, so equal sets are equal as data.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub struct ValueSet(SmallVec<[(Code, Code); 2]>);
+pub struct ValueSet(SmallVec<(Code, Code), 2>);
 
 impl ValueSet {
     /// The codes in any of these closed intervals. One whose ends are the wrong way round is empty.
     pub fn of(intervals: impl IntoIterator<Item = (Code, Code)>) -> Self {
-        let mut intervals: SmallVec<[(Code, Code); 2]> =
+        let mut intervals: SmallVec<(Code, Code), 2> =
             intervals.into_iter().filter(|(low, high)| low <= high).collect();
         intervals.sort_unstable();
         intervals.dedup_by(|(low, high), (_, kept_high)| {

@@ -24,7 +24,7 @@ impl Verifier<'_> {
     /// [Pins](Self::pin) a sample of requests, which is the same on every run of one rulebook.
     pub fn pin_sample(&self) -> Result<Sample, Error> {
         let mut sampler = Sampler::by_fingerprint(self.rulebook);
-        self.pin(&(0..SAMPLE_SIZE).map(|_| sampler.request()).collect::<Vec<_>>())
+        self.pin(&Vec::from_fn(SAMPLE_SIZE, |_| sampler.request()))
     }
 
     /// Compares whether each request is well formed, what it matches, and its decision both unapproved

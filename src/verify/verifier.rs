@@ -88,8 +88,9 @@ pub(super) fn confirm(
     request: &Value,
     said: impl FnOnce() -> String,
 ) -> Result<(), Error> {
-    let disagreement = || format!("by the encoding but not the engine, {}: {request}", said());
-    if agrees { Ok(()) } else { Err(Error::Disagreement(disagreement())) }
+    agrees.ok_or_else(|| {
+        Error::Disagreement(format!("by the encoding but not the engine, {}: {request}", said()))
+    })
 }
 
 /// An encoding that is wrong in one place, as a bug would make it, must not get past the engine.
@@ -121,7 +122,7 @@ mod tests {
 
     #[track_caller]
     fn assert_caught<T>(result: Result<T, Error>) {
-        assert!(matches!(result, Err(Error::Disagreement(_))));
+        std::assert_matches!(result.err(), Some(Error::Disagreement(_)));
     }
 
     #[test]

@@ -10,9 +10,9 @@ fn follow(page: &str, scratch: &Scratch) {
     let text = fs::read_to_string(page).unwrap();
     let pieces: Vec<_> = text.split("```").collect();
     let mut commands = 0;
-    for pair in pieces.chunks_exact(2) {
-        let (language, block) = pair[1].split_once('\n').unwrap();
-        let introduction = pair[0].trim_end().strip_suffix("`:");
+    for [prose, fenced] in pieces.as_chunks::<2>().0 {
+        let (language, block) = fenced.split_once('\n').unwrap();
+        let introduction = prose.trim_end().strip_suffix("`:");
         if language == "sh" {
             commands += block.lines().count();
             let script: String = block.lines().map(checked).collect();

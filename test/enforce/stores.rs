@@ -189,9 +189,9 @@ fn open_made_by(sql: &str) -> (Scratch, Result<SqliteStore, StoreError>) {
 
 #[test]
 fn another_programs_file_and_a_later_schema_are_refused() {
-    assert!(matches!(open_made_by("CREATE TABLE people (name)").1, Err(StoreError::Foreign)));
+    std::assert_matches!(open_made_by("CREATE TABLE people (name)").1, Err(StoreError::Foreign));
     let later = format!("{} PRAGMA user_version = 2;", include_str!("store-v1.sql"));
-    assert!(matches!(open_made_by(&later).1, Err(StoreError::Newer(2))));
+    std::assert_matches!(open_made_by(&later).1, Err(StoreError::Newer(2)));
     let scratch = Scratch::new().with("notes.txt", "Notes, at some length. ".repeat(9));
     assert!(SqliteStore::open(&scratch.path("notes.txt")).is_err());
     assert_eq!(scratch.read("notes.txt"), "Notes, at some length. ".repeat(9));

@@ -1,23 +1,23 @@
 // Makes reports with the binary, and opens them in headless Chromium.
 
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempDisposableSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { after } from "node:test";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
 import assert from "node:assert/strict";
 import { chromium } from "playwright-core";
 
-const binary = resolve(process.env.RULEPROOF ?? join(fileURLToPath(new URL(".", import.meta.url)), "../../target/debug/ruleproof"));
-const folder = mkdtempSync(join(tmpdir(), "ruleproof-"));
+const binary = resolve(process.env.RULEPROOF ?? join(import.meta.dirname, "../../target/debug/ruleproof"));
+const { path: folder, remove: removeFolder } = mkdtempDisposableSync(join(tmpdir(), "ruleproof-"));
 const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
   args: ["gpu", "quic", "background-networking", "component-update", "sync"].map((name) => `--disable-${name}`),
 });
 after(async () => {
   await browser.close();
-  rmSync(folder, { recursive: true });
+  removeFolder();
 });
 
 /** Runs a command on `files` and opens its page. The test fails if the page errs or fetches anything. */

@@ -1,6 +1,7 @@
 import js from "@eslint/js";
+import { defineConfig } from "eslint/config";
 
-export default [
+export default defineConfig([
   { ignores: ["target/", "**/target/"] },
   js.configs.recommended,
   // Names are checked by tsc, which knows the globals of browsers and Node.js.
@@ -11,4 +12,4 @@ export default [
     languageOptions: { sourceType: "script" },
     rules: { "no-unused-vars": ["error", { vars: "local" }] },
   },
-];
+]);

@@ -6,12 +6,12 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { test } from "node:test";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 
-const beside = (relative) => fileURLToPath(new URL(relative, import.meta.url));
+const beside = (relative) => path.join(import.meta.dirname, relative);
 const BINARY = path.resolve(process.env.RULEPROOF ?? beside("../../target/debug/ruleproof"));
 const SERVER = [process.execPath, beside("node_modules/@modelcontextprotocol/server-filesystem/dist/index.js"), "files"];
 const GATE = ["rulebook.yaml", "--config", "gate.yaml"];

@@ -75,7 +75,7 @@ pub fn number(object: &Value, member: &str) -> Result<f64, Error> {
 
 /// The entries of a list. An absent one has none.
 pub fn list<'a>(object: &'a Value, member: &str) -> &'a [Value] {
-    object[member].as_array().map_or(&[], Vec::as_slice)
+    object[member].as_array().map_or_default(Vec::as_slice)
 }
 
 pub fn texts<'a>(object: &'a Value, member: &str) -> impl Iterator<Item = &'a str> + use<'a> {

@@ -136,8 +136,7 @@ impl Catalogue {
 
     /// Whether a selector has an entry that nothing carries.
     pub fn has_idle_entry(&self, selector: &Value) -> bool {
-        entries(selector)
-            .any(|entry| !self.by_entry.contains_key(entry.strip_prefix('!').unwrap_or(entry)))
+        entries(selector).any(|entry| !self.by_entry.contains_key(entry.trim_prefix('!')))
     }
 }
 

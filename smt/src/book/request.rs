@@ -47,7 +47,7 @@ fn instant(timestamp: &Value) -> Option<i64> {
     let (local, minutes_ahead) = match (zone.strip_prefix('+'), zone.strip_prefix('-')) {
         (Some(ahead), _) => (local, i64::from(minute_of(ahead)?)),
         (_, Some(behind)) => (local, -i64::from(minute_of(behind)?)),
-        _ => (text.strip_suffix('Z').unwrap_or(text), 0),
+        _ => (text.trim_suffix('Z'), 0),
     };
     let since = local
         .parse::<DateTime>()

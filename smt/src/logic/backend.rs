@@ -22,7 +22,7 @@ const REUSABLE_STATEMENTS: usize = 4_000;
 /// The name and version of the solver, such as `Z3 4.8.12`.
 pub fn solver_version() -> String {
     // Builds differ in whether they put the name first, and in what follows the third number.
-    let numbers = z3::full_version().trim_start_matches("Z3 ").split('.').take(3);
+    let numbers = z3::full_version().trim_prefix("Z3 ").split('.').take(3);
     format!("Z3 {}", numbers.collect::<Vec<_>>().join("."))
 }
 
@@ -204,7 +204,7 @@ mod tests {
     fn only_a_solver_that_stayed_small_is_used_again() {
         let is_kept = |expected: usize, told: usize| {
             let input = Circuit::default().input();
-            let statements: Vec<_> = (0..told).map(|_| Statement::Clause(vec![input])).collect();
+            let statements = Vec::from_fn(told, |_| Statement::Clause(vec![input]));
             assert_eq!(
                 Backend::for_size(expected, Budget::default()).check(&statements, &[]),
                 Ok(true)

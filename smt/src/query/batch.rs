@@ -65,7 +65,7 @@ mod tests {
     #[test]
     fn a_batch_has_few_rules_and_fewer_long_lists() {
         let listing = |values: usize| {
-            let values: Vec<_> = (0..values).map(|value| value.to_string()).collect();
+            let values = Vec::from_fn(values, |value| value.to_string());
             json!({"when": [{"fact": "payee", "op": "in", "values": values}]})
         };
         let book = book([vec![listing(LONG_LIST); 6], vec![listing(LONG_LIST + 1); 6]].concat());

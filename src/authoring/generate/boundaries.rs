@@ -88,7 +88,7 @@ pub(super) fn of_history<'e>(probe: &Probe<'e>) -> impl Iterator<Item = Named<'e
 }
 
 fn entries<'p>(probe: &'p Probe<'_>) -> &'p [Value] {
-    probe.request["history"].as_array().map_or(&[], Vec::as_slice)
+    probe.request["history"].as_array().map_or_default(Vec::as_slice)
 }
 
 fn remove_entry<'e>(probe: &Probe<'e>, condition: &HistoryCondition) -> Option<Probe<'e>> {

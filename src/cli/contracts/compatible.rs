@@ -79,7 +79,7 @@ pub fn refuse_usage(error: &clap::Error) -> Option<Exit> {
     (is_the_formats && error.use_stderr()).then(|| {
         let rendered = error.render().to_string();
         let cause = rendered.lines().take_while(|line| !line.is_empty()).map(str::trim).join(" ");
-        refuse(cause.trim_start_matches("error: "))
+        refuse(cause.trim_prefix("error: "))
     })
 }
 

@@ -110,7 +110,7 @@ impl Fuzz {
             let _ =
                 writeln!(text, "  saved:  {}\n  replay: {}\n", visible(&file), visible(&command));
         }
-        text += &summary.coverage.as_ref().map(coverage_in_words).unwrap_or_default();
+        text += &summary.coverage.as_ref().map_or_default(coverage_in_words);
         self.show(&json, text + &summary_in_words(&summary, started.elapsed()))?;
         // A file that cannot be written does not hide the failure.
         if let Err(error) = saved {

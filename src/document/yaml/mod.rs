@@ -82,7 +82,7 @@ fn screen(source: &Arc<Source>) -> Result<(), Error> {
             _ => {}
         }
     }
-    if has_document { Ok(()) } else { Err(Error::empty(source)) }
+    has_document.ok_or_else(|| Error::empty(source))
 }
 
 fn explain_scan(source: &Arc<Source>, error: &ScanError) -> Error {

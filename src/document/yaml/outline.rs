@@ -11,7 +11,7 @@ pub(in crate::document) fn outline(text: &str) -> Outline {
     let mut events = Parser::new_from_str(text).map_while(Result::ok).filter(|(event, _)| {
         event.is_node() || matches!(event, Event::SequenceEnd { .. } | Event::MappingEnd { .. })
     });
-    events.next().map(|first| read(&first, &mut events)).unwrap_or_default()
+    events.next().map_or_default(|first| read(&first, &mut events))
 }
 
 /// Reads the value that begins with the given event.

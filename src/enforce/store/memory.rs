@@ -57,7 +57,7 @@ impl State {
 
     fn within(&self, cell: &Cell, span: &RangeInclusive<i64>) -> &[i64] {
         let times = self.histories.get(&cell.owner).and_then(|cells| cells.get(cell));
-        let times = times.map_or(&[][..], Vec::as_slice);
+        let times = times.map_or_default(Vec::as_slice);
         let times = &times[times.partition_point(|time| time < span.start())..];
         &times[..times.partition_point(|time| time <= span.end())]
     }

@@ -1,6 +1,6 @@
 //! A request's facts as codes: those supplied, those bound to arguments, and the defaults.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{Lack, Members, Refusal};
 use crate::json::{Node, Object};
@@ -13,7 +13,7 @@ const INVALID: Code = Code::MIN + 1;
 
 /// One code for each declared fact.
 #[derive(Debug, Clone)]
-pub(in crate::engine) struct Facts(SmallVec<[Code; 12]>);
+pub(in crate::engine) struct Facts(SmallVec<Code, 12>);
 
 impl Facts {
     /// Step 3, and the facts of step 4. Also gives `approvedBy`, which travels among them.
@@ -27,7 +27,7 @@ impl Facts {
     ) -> Result<(Self, Option<&'n Node<'a>>), Refusal> {
         let declared = &vocabulary.facts;
         let action = action.map(|action| &vocabulary.actions[action]);
-        let mut facts = Self(smallvec![ABSENT; declared.len()]);
+        let mut facts = Self(smallvec::from_elem(ABSENT, declared.len()));
         let mut approved_by = None;
         // The stand-in comes first, so that the fact itself replaces it.
         let stand_in = members.target_robot.map(|value| (Members::TARGET_ROBOT, value));

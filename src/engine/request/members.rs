@@ -74,7 +74,7 @@ impl<'n, 'a> Members<'n, 'a> {
         names: &Names<'_>,
         vocabulary: &Vocabulary,
     ) -> Result<(Object<'n, 'a>, Vec<Cow<'a, str>>), Refusal> {
-        let need = |met: bool, need| if met { Ok(()) } else { Err(Refusal::Malformed(need)) };
+        let need = |met: bool, need| met.ok_or(Refusal::Malformed(need));
         let is_call = vocabulary.dialect == Dialect::Agents;
         let kind = self.participant.and_then(|participant| participant.get("kind")?.as_str());
         need(

@@ -9,12 +9,9 @@ use super::Fault;
 use crate::json::{canonical, pointer_step};
 
 pub fn same<T: PartialEq + Debug>(what: &str, engine: T, oracle: T) -> Result<(), Fault> {
-    match engine == oracle {
-        true => Ok(()),
-        false => Err(Fault::new(format!(
-            "{what}: the engine gives {engine:?}, and the oracle {oracle:?}"
-        ))),
-    }
+    (engine == oracle).ok_or_else(|| {
+        Fault::new(format!("{what}: the engine gives {engine:?}, and the oracle {oracle:?}"))
+    })
 }
 
 /// Like [`same`] for lists, which it collects only to report them.

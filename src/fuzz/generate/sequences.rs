@@ -97,7 +97,7 @@ impl Requests {
             }
             event
         };
-        let mut log: Vec<_> = (0..events).map(event).collect();
+        let mut log = Vec::from_fn(events, event);
         if let Some(last) = log.last_mut().filter(|_| dice.chance(10)) {
             damage(dice, last);
         }

@@ -47,7 +47,7 @@ pub(crate) struct Reader<'r, 'd> {
 
 /// The items of the list `object[key]`; none if there is no such list.
 pub(crate) fn items<'d>(object: &'d Value, key: &str) -> std::slice::Iter<'d, Value> {
-    object[key].as_array().map(|items| items.iter()).unwrap_or_default()
+    object[key].as_array().map_or_default(|items| items.iter())
 }
 
 /// The strings in the list `object[key]`.

@@ -74,7 +74,7 @@ impl<'a> Data<'a> {
             command: &report.command,
             words: json!({ "action": words.action, "area": words.area }),
             findings: report.worst_first().into_par_iter().map(Finding::of).collect(),
-            rules: rulebook.map(Rules::of).unwrap_or_default(),
+            rules: rulebook.map_or_default(Rules::of),
             grid: rulebook.map(|rulebook| Grid::of(rulebook.model())),
             log: log.map(|(replayed, timeline)| Log::of(replayed, timeline)),
         }

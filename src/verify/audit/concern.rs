@@ -109,7 +109,7 @@ impl Topic {
         match self {
             Self::Finding(finding, _) => finding.rules(),
             Self::DeadRule(dead) => std::slice::from_ref(&dead.rule),
-            Self::Warning(warning) => warning.rule().map(std::slice::from_ref).unwrap_or_default(),
+            Self::Warning(warning) => warning.rule().map_or_default(std::slice::from_ref),
             Self::Loosening(_) | Self::Property(_) => &[],
         }
     }

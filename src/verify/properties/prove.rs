@@ -23,7 +23,7 @@ impl Properties {
     /// Requests on the edges of the rules, and of what the properties select.
     fn sample(&self) -> Vec<Value> {
         let mut sampler = Sampler::by_fingerprint(&self.engine);
-        let mut requests = (0..PINS).map(|_| sampler.request()).collect_vec();
+        let mut requests = Vec::from_fn(PINS, |_| sampler.request());
         let aimed = (PINS * self.list.len()).min(SAMPLE_SIZE - PINS);
         let targets = self.list.iter().cycle().take(aimed);
         requests.extend(targets.map(|property| sampler.near(&property.selection)));

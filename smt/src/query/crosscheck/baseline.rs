@@ -17,7 +17,7 @@ struct Variable {
 
 impl Variable {
     fn new(len: usize) -> Self {
-        Self { bits: BV::fresh_const("v", len.max(1).ilog2() + 1), len }
+        Self { bits: BV::fresh_const("v", len.max(1).bit_width()), len }
     }
 
     fn within(&self, contains: impl Fn(usize) -> bool) -> Bool {
