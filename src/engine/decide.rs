@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::approval::Wait;
+use super::decision::Matches;
 use super::refusal::Refusal;
 use super::request::Situation;
 use super::{Check, Decider, Decision, History, Request, Status};
@@ -29,6 +30,7 @@ impl<'a> Request<'a> {
     }
 
     /// Decides it, with what the caller knows besides.
+    #[inline]
     pub fn decide_given(&self, given: Given<'_>) -> Decision<'_, 'a> {
         self.decide_assuming(given, false)
     }
@@ -39,20 +41,25 @@ impl<'a> Request<'a> {
         self.decide_assuming(Given::default(), true)
     }
 
+    #[inline]
     fn decide_assuming(&self, given: Given<'_>, approved: bool) -> Decision<'_, 'a> {
-        let mut decision = Decision::new(self);
+        let (mut decision, mut matches) = (Decision::new(self), Matches::new());
         let outcome = match &self.situation {
-            Ok(situation) => Deciding { decision: &mut decision, situation, given, approved }.run(),
+            Ok(situation) => {
+                Deciding { decision: &mut decision, situation, given, approved }.run(&mut matches)
+            }
             Err(refusal) => Err(refusal.clone()),
         };
         if let Err(refusal) = outcome {
             decision.refuse(refusal);
         }
+        decision.matches = matches;
         decision
     }
 }
 
 impl<'r, 'a> Decision<'r, 'a> {
+    #[inline]
     pub(super) fn new(request: &'r Request<'a>) -> Self {
         let (trace, matches, limits) = (SmallVec::new(), SmallVec::new(), SmallVec::new());
         Self {
@@ -87,11 +94,10 @@ struct Deciding<'d, 'r, 'a> {
 }
 
 impl Deciding<'_, '_, '_> {
-    fn run(mut self) -> Result<(), Refusal> {
-        self.find_matches()?;
+    fn run(mut self, matches: &mut Matches) -> Result<(), Refusal> {
+        self.find_matches(matches)?;
         let request = self.decision.request;
         let rules = request.engine.rules();
-        let matches = self.decision.matches.clone();
 
         for &rule in matches.iter().filter(|&&rule| rules[rule].never) {
             self.decision.add(Decider::Rule(rule), Status::Block);
@@ -116,12 +122,12 @@ impl Deciding<'_, '_, '_> {
             self.check_action()?;
         }
 
-        for &rule in &matches {
+        for &rule in matches.iter() {
             if let Outcome::Limit(ceilings) = &rules[rule].outcome {
                 ceilings.iter().for_each(|&(limit, ceiling)| self.lower_limit(limit, ceiling));
             }
         }
-        for &rule in &matches {
+        for &rule in matches.iter() {
             let status = match &rules[rule].outcome {
                 Outcome::Limit(ceilings) if ceilings.iter().any(|&ceiling| self.bites(ceiling)) => {
                     Status::Limit
@@ -137,23 +143,28 @@ impl Deciding<'_, '_, '_> {
     }
 
     /// *Matching*, and the end of step 4: whether history is needed depends on the rules.
-    fn find_matches(&mut self) -> Result<(), Refusal> {
+    fn find_matches(&self, matches: &mut Matches) -> Result<(), Refusal> {
         let (situation, request) = (self.situation, self.decision.request);
         let history = situation.history(self.given.history);
-        let mut lacks = situation.lacks.clone();
+        let mut lacks = Vec::new();
+        let screens = &request.engine.index().screens;
         request.each_selecting_rule(situation, |id, Rule { selection, .. }| {
+            if !screens[id.index()].admits(&situation.facts) {
+                return;
+            }
             if !selection.history.is_empty() {
                 for lack in situation.history_lacks(selection, history) {
-                    if !lacks.contains(&lack) {
+                    if !situation.lacks.contains(&lack) && !lacks.contains(&lack) {
                         lacks.push(lack);
                     }
                 }
             }
             if situation.lacks.is_empty() && situation.meets(selection, history) {
-                self.decision.matches.push(id);
+                matches.push(id);
             }
         });
-        lacks.is_empty().ok_or(Refusal::Lacks(lacks))
+        (situation.lacks.is_empty() && lacks.is_empty())
+            .ok_or_else(|| Refusal::Lacks([&situation.lacks[..], &lacks].concat()))
     }
 
     fn check_action(&mut self) -> Result<(), Refusal> {

@@ -82,6 +82,8 @@ pub struct Check {
     pub status: Status,
 }
 
+pub(super) type Matches = SmallVec<Id<Rule>, 6>;
+
 /// The answer to a [`Request`]. [`explain`](Self::explain) puts it into words and JSON.
 #[derive(Debug, Clone)]
 #[must_use]
@@ -89,7 +91,7 @@ pub struct Decision<'r, 'a> {
     pub(super) request: &'r Request<'a>,
     pub(super) status: Status,
     pub(super) trace: SmallVec<Check, 6>,
-    pub(super) matches: SmallVec<Id<Rule>, 6>,
+    pub(super) matches: Matches,
     pub(super) limits: SmallVec<(Id<Limit>, f64), 2>,
     pub(super) refusal: Option<Refusal>,
     /// For each wait that met approvals: the place of the one that cleared it, or why each did not.

@@ -1,5 +1,6 @@
 //! For each role, action and area, the set of rules that select it.
 
+use super::screen::Screen;
 use crate::model::{Action, Area, Id, IdSet, Model, Role, Rule, Selection, Table};
 
 #[derive(Debug, Clone)]
@@ -11,6 +12,8 @@ pub(crate) struct Index {
     pub open: IdSet<Rule>,
     /// The rules that have history conditions.
     pub with_history: IdSet<Rule>,
+    /// By rule.
+    pub(super) screens: Vec<Screen>,
 }
 
 impl Index {
@@ -21,6 +24,7 @@ impl Index {
             areas: Rows::of(&vocabulary.areas, rules, |selection| &selection.areas.members),
             with_history: rules.those(|rule| !rule.selection.history.is_empty()),
             open: rules.those(|rule| rule.selection.actions.open),
+            screens: rules.items().iter().map(|rule| Screen::of(&rule.selection)).collect(),
         }
     }
 }

@@ -16,6 +16,7 @@ mod matching;
 mod plan;
 mod refusal;
 mod request;
+mod screen;
 mod sentence;
 mod signature;
 

@@ -1,7 +1,7 @@
 //! The role, the action or the area of a request.
 
 use fixedbitset::FixedBitSet as Set;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::logic::{Choice, Circuit, Lit, Solver};
 use crate::{Answer, Undecided};
@@ -34,6 +34,12 @@ impl<'f> Classes<'f> {
             self.labels[name] = *relabelled.entry(self.labels[name]).or_insert(fresh);
         }
         self.next_label += relabelled.len();
+    }
+
+    /// The first name of each class.
+    pub fn firsts(&self) -> impl Iterator<Item = usize> {
+        let mut seen = HashSet::default();
+        self.focus.ones().filter(move |&name| seen.insert(self.labels[name]))
     }
 }
 

@@ -1,15 +1,17 @@
 //! Enough values of a fact to show every way in which some tests can come out, simplest first.
 
+use fixedbitset::FixedBitSet;
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 
+use super::axis::Classes;
 use crate::book::{DAYS, Datum, Domain, Test, minute_of, unused_name};
 
 /// For any JSON value, one of these passes the same `tests` and is in the same `domains`.
 pub fn samples(domains: &[&Domain], tests: &[&Test]) -> Vec<Datum> {
-    let constants = || tests.iter().flat_map(|test| test.constants());
     let mut numbers = Vec::new();
-    let mut texts: IndexSet<&str, FixedState> = IndexSet::default();
+    let constants = tests.iter().map(|test| test.constants().count()).sum();
+    let mut texts = IndexSet::<&str, _>::with_capacity_and_hasher(constants, FixedState::default());
     let mut samples = Vec::new();
     for domain in domains {
         match domain {
@@ -20,23 +22,38 @@ pub fn samples(domains: &[&Domain], tests: &[&Test]) -> Vec<Datum> {
             Domain::Time | Domain::Text => {}
         }
     }
-    for constant in constants() {
-        match constant {
-            Datum::Number(number) => numbers.push(*number),
-            Datum::Text(text) => drop(texts.insert(text)),
-            Datum::Flag(_) | Datum::Other => {}
+    let mut mentions = vec![Vec::new(); tests.len()];
+    for (test, mentioned) in tests.iter().zip(&mut mentions) {
+        for constant in test.constants() {
+            match constant {
+                Datum::Number(number) => numbers.push(*number),
+                Datum::Text(text) => mentioned.push(texts.insert_full(text).0),
+                Datum::Flag(_) | Datum::Other => {}
+            }
         }
     }
     samples.extend(numbers_around(numbers).into_iter().map(Datum::Number));
     if domains.contains(&&Domain::Time) {
         samples.extend(times_around(texts.iter().copied()).map(Datum::Text));
     }
-    samples.extend(texts.iter().map(|&text| Datum::Text(text.to_owned())));
+    // Free text has no order, so of the strings that the same tests mention, one will do.
+    let is_free = domains.iter().all(|&domain| *domain == Domain::Text);
+    let needed =
+        if is_free { one_of_each_class(texts.len(), mentions) } else { (0..texts.len()).collect() };
+    samples.extend(needed.into_iter().map(|text| Datum::Text(texts[text].to_owned())));
     if domains.contains(&&Domain::Text) {
         samples.push(Datum::Text(unused_name("other", |name| texts.contains(name))));
     }
     samples.push(Datum::Other);
     samples
+}
+
+/// Of the numbers below `count`, each that no smaller one shares all its `sets` with.
+fn one_of_each_class(count: usize, sets: Vec<Vec<usize>>) -> Vec<usize> {
+    let all: FixedBitSet = (0..count).collect();
+    let mut classes = Classes::new(&all);
+    sets.into_iter().for_each(|set| classes.split_off(set));
+    classes.firsts().collect()
 }
 
 /// Midnight, and each time that is mentioned with the minute after it.
@@ -89,6 +106,17 @@ fn fraction_in(low: f64, high: f64) -> Option<f64> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn one_free_string_stands_for_those_in_the_same_lists() {
+        let text = |text: char| Datum::Text(text.into());
+        let [first, second] =
+            ["abcd", "cdef"].map(|list| Test::Among(list.chars().map(text).collect()));
+        let sampled = |domains: &[&Domain]| samples(domains, &[&first, &second]);
+        let others = [Datum::Text("other".into()), Datum::Other];
+        assert_eq!(sampled(&[&Domain::Text]), [&['a', 'c', 'e'].map(text)[..], &others].concat());
+        assert!(sampled(&[&Domain::Text, &Domain::Enum(["b".into()].into())]).contains(&text('b')));
+    }
 
     #[test]
     fn gaps_yield_numbers_that_a_person_would_type() {

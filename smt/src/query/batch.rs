@@ -35,6 +35,12 @@ impl Book {
         batches
     }
 
+    /// Whether a slice of `region` would have more long lists than a batch may.
+    pub(super) fn has_many_long_lists(&self, region: &Region) -> bool {
+        let meeting = self.rules_meeting(region).into_iter();
+        meeting.filter(|&rule| has_long_list(&self.rules[rule])).count() > LONG_LISTS
+    }
+
     /// Like [`batches`](Self::batches), but each of rules with the same selectors, which keep their order.
     pub(super) fn batches_by_region(
         &self,
@@ -57,17 +63,27 @@ fn has_long_list(rule: &Rule) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
+    use serde_json::{Value, json};
 
     use super::*;
     use crate::book::tests::book;
 
+    fn listing(values: usize) -> Value {
+        let values = Vec::from_fn(values, |value| value.to_string());
+        json!({"when": [{"fact": "payee", "op": "in", "values": values}]})
+    }
+
+    #[test]
+    fn a_region_is_held_to_as_many_long_lists_as_a_batch() {
+        let has_many = |lists| {
+            let book = book(vec![listing(LONG_LIST + 1); lists]);
+            book.has_many_long_lists(&book.vocabulary.everything())
+        };
+        assert_eq!([LONG_LISTS, LONG_LISTS + 1, LONG_LISTS + 2].map(has_many), [false, true, true]);
+    }
+
     #[test]
     fn a_batch_has_few_rules_and_fewer_long_lists() {
-        let listing = |values: usize| {
-            let values = Vec::from_fn(values, |value| value.to_string());
-            json!({"when": [{"fact": "payee", "op": "in", "values": values}]})
-        };
         let book = book([vec![listing(LONG_LIST); 6], vec![listing(LONG_LIST + 1); 6]].concat());
         let sizes = |items: &[usize], most| {
             book.batches(items, most, |&rule| rule)

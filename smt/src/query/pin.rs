@@ -71,6 +71,10 @@ impl Book {
     fn pin_batch(&self, batch: &[(usize, Request)]) -> Vec<Answer<Option<Pinned>>> {
         let mut focus = Region::nothing(&self.vocabulary.names);
         batch.iter().for_each(|(_, request)| focus.admit(request.site()));
+        if batch.len() > 1 && self.has_many_long_lists(&focus) {
+            let (earlier, later) = batch.split_at(batch.len() / 2);
+            return [self.pin_batch(earlier), self.pin_batch(later)].concat();
+        }
         let mut slice = Slice::new(self, &focus);
         let decision = slice.decide(&slice.all_on());
         // Reading a decision in which nothing holds visits every output.
