@@ -71,3 +71,14 @@ fn an_interrupted_write_leaves_what_was_there() {
     assert_eq!(files(&scratch, ""), ["book.json", "out.json"]);
     assert_eq!(scratch.read("out.json"), "earlier");
 }
+
+#[test]
+fn compile_says_when_its_result_is_too_large_to_read_back() {
+    assert_eq!(folder(3).run("compile book.json -o out.json").exits(0).err, "");
+
+    // Each finding names its two rules, twice.
+    let rule = |n| json!({"id": format!("{}{n}", "r".repeat(400_000)), "text": "R.", "then": {"answer": "deny"}});
+    let scratch = Scratch::new().with("book.json", desk((0..20).map(rule).collect()));
+    let warning = scratch.run("compile book.json -o out.json").exits(0).err;
+    assert!(warning.contains("190 findings make the file larger than the 256 MiB"), "{warning}");
+}

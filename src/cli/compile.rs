@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use ruleproof::Rulebook;
 use ruleproof::conflicts::Severity;
-use ruleproof::document::Document;
+use ruleproof::document::{Document, MAX_BYTES};
 use ruleproof::model::Form;
 use ruleproof::report::{Shown, findings_report};
 
@@ -63,6 +63,15 @@ impl Compile {
         }
         let compiled = rulebook.compiled()?;
         output::write_to(self.output.as_deref(), |out| output::write_json(out, &compiled))?;
+        let written = self.output.as_deref().and_then(|file| file.metadata().ok());
+        if written.is_some_and(|file| file.len() > MAX_BYTES) {
+            output::eprint(format_args!(
+                "warning: its {} findings make the file larger than the {} MiB that ruleproof reads; \
+                 give other commands the source, which has the same fingerprint\n",
+                findings.len(),
+                MAX_BYTES >> 20
+            ));
+        }
         Ok(Exit::Passed)
     }
 
