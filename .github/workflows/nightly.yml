@@ -35,8 +35,8 @@ jobs:
         if: matrix.z3 == 'newest'
         run: |
           python3 -m pip install --target "$RUNNER_TEMP/z3" 'z3-solver>=5,<6'
-          echo "Z3_LIBRARY_PATH_OVERRIDE=$RUNNER_TEMP/z3/z3/lib" >> "$GITHUB_ENV"
-          echo "LD_LIBRARY_PATH=$RUNNER_TEMP/z3/z3/lib" >> "$GITHUB_ENV"
+          lib=$RUNNER_TEMP/z3/z3/lib
+          printf '%s\n' Z3_NO_PKG_CONFIG=1 "Z3_LIBRARY_PATH_OVERRIDE=$lib" "LD_LIBRARY_PATH=$lib" >> "$GITHUB_ENV"
       - run: scripts/nightly 20m "$SHARD/4"
         env:
           SHARD: ${{ matrix.shard }}
