@@ -12,12 +12,9 @@ use super::case::{Case, Given, Outcome};
 use super::checks::{Subject, without_panic};
 use super::crew::Crew;
 use super::generate::source_of;
-use super::watch::Watch;
+use super::watch::{Patience, Watch};
 use super::{Counts, Coverage, Dice, Failure};
 use crate::verify::Shard;
-
-/// How many tenths of a second a check may take on up to 300 rules: about a thousand times its need.
-const PATIENCE: u64 = 200;
 
 /// What to fuzz, and for how long.
 #[derive(Debug, Clone)]
@@ -106,7 +103,6 @@ impl Campaign {
         let given = self.rulebook.take().map(|it| Subject::load(Arc::new(it))).transpose();
         let given = given.map_err(|fault| Error::Rulebook(fault.message))?;
         let rules = given.as_ref().map_or(0, |given| given.oracle().rules.len() as u64);
-        let patience = PATIENCE * (1 + rules / 300).pow(2);
         let coverage = given.as_ref().map(|given| Coverage::none(given.oracle()));
         let mut summary = Summary {
             seed: self.seed,
@@ -119,7 +115,7 @@ impl Campaign {
         let work =
             Arc::new(Work { campaign: self, given, taken: 0.into(), is_closed: false.into() });
 
-        let mut crew = Crew::start(&work, patience)?;
+        let mut crew = Crew::start(&work, Patience::for_rules(rules))?;
         let (mut early, mut crashed, mut is_over) = (BTreeMap::new(), None, false);
         while let Some(reports) = crew.wait() {
             early.extend(reports);

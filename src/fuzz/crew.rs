@@ -9,7 +9,7 @@ use rayon::{ThreadPoolBuildError, ThreadPoolBuilder};
 
 use super::campaign::{Report, Work};
 use super::case::Outcome;
-use super::watch::Watch;
+use super::watch::{Patience, Watch};
 use super::{Counts, Failure};
 
 const TICK: Duration = Duration::from_millis(100);
@@ -21,12 +21,12 @@ pub struct Crew {
     /// A worker's number and its report, or `None` when it ends.
     messages: Receiver<(usize, Option<Report>)>,
     last_tick: Instant,
-    patience: u64,
+    patience: Patience,
 }
 
 impl Crew {
-    /// A check that takes `patience` ticks is a failure.
-    pub fn start(work: &Arc<Work>, patience: u64) -> Result<Self, ThreadPoolBuildError> {
+    /// A check that outlasts `patience` is a failure.
+    pub fn start(work: &Arc<Work>, patience: Patience) -> Result<Self, ThreadPoolBuildError> {
         let (sender, messages) = mpsc::channel();
         let mut active = BTreeMap::new();
         for worker in 0..rayon::current_num_threads() {
@@ -55,8 +55,9 @@ impl Crew {
             self.last_tick = Instant::now();
             self.active.retain(|_, watch| {
                 let Some(task) = watch.tick(self.patience) else { return true };
-                // Its core is lost, so the run ends.
+                // Its core is lost, so the run ends. Any other slow check most likely hangs too.
                 self.work.close();
+                self.patience.with_z3 = self.patience.without_z3;
                 let (case, failure) = (task.case, Some(Failure::hung(task)));
                 reports.push((
                     case,

@@ -23,6 +23,21 @@ pub struct Task {
     pub ticks: u64,
 }
 
+/// After how many ticks a check is taken to hang.
+#[derive(Debug, Clone, Copy)]
+pub struct Patience {
+    pub without_z3: u64,
+    pub with_z3: u64,
+}
+
+impl Patience {
+    /// On up to 300 rules: about a thousand times a check's need, and three times Z3's limit for a question.
+    pub fn for_rules(rules: u64) -> Self {
+        let scale = (1 + rules / 300).pow(2);
+        Self { without_z3: 200 * scale, with_z3: 1800 * scale }
+    }
+}
+
 impl Watch {
     fn task(&self) -> MutexGuard<'_, Option<Task>> {
         self.task.lock().unwrap_or_else(PoisonError::into_inner)
@@ -35,18 +50,17 @@ impl Watch {
         rulebook: &Arc<Value>,
         work: impl FnOnce() -> T,
     ) -> T {
-        *self.task() =
-            (!check.asks_z3()).then(|| Task { case, check, rulebook: rulebook.clone(), ticks: 0 });
+        *self.task() = Some(Task { case, check, rulebook: rulebook.clone(), ticks: 0 });
         let result = work();
         *self.task() = None;
         result
     }
 
-    /// Counts a tick against the task, and gives it up once it has had `patience` of them.
-    pub fn tick(&self, patience: u64) -> Option<Task> {
+    /// Counts a tick against the task, and gives it up once it has had too many.
+    pub fn tick(&self, patience: Patience) -> Option<Task> {
         self.task().take_if(|task| {
             task.ticks += 1;
-            task.ticks >= patience
+            task.ticks >= if task.check.asks_z3() { patience.with_z3 } else { patience.without_z3 }
         })
     }
 
@@ -63,12 +77,17 @@ impl Watch {
 #[test]
 fn only_one_long_task_runs_out_of_patience() {
     let (watch, rulebook) = (Watch::default(), Arc::default());
-    let ticks =
-        |check, count| watch.during(7, check, &rulebook, || (0..count).find_map(|_| watch.tick(3)));
-    assert!(ticks(Check::Findings, 2).or(ticks(Check::Findings, 2)).or(watch.tick(1)).is_none());
-    assert!(ticks(Check::Crosscheck, 9).is_none());
+    let patience = Patience { without_z3: 3, with_z3: 10 };
+    let ticks = |check, count| {
+        let hung =
+            watch.during(7, check, &rulebook, || (0..count).find_map(|_| watch.tick(patience)));
+        hung.map(|task| (task.case, task.check))
+    };
+    assert_eq!([ticks(Check::Findings, 2), ticks(Check::Findings, 2)], [None; 2]);
+    assert!(watch.tick(patience).is_none());
+    assert_eq!(ticks(Check::Findings, 3), Some((7, Check::Findings)));
     assert_eq!(
-        ticks(Check::Findings, 3).map(|task| (task.case, task.check)),
-        Some((7, Check::Findings))
+        [9, 10].map(|count| ticks(Check::SelfDiff, count)),
+        [None, Some((7, Check::SelfDiff))]
     );
 }

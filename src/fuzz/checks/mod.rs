@@ -181,7 +181,7 @@ impl Check {
         })
     }
 
-    /// Z3 has a budget of its own, so these checks cannot hang.
+    /// These may rightly take as long as Z3's budget allows.
     pub(super) fn asks_z3(self) -> bool {
         matches!(self, Self::Crosscheck | Self::Encoding | Self::Doubles | Self::SelfDiff)
     }
