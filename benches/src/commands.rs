@@ -70,7 +70,7 @@ pub fn on_examples(bench: &Bench) -> Result<()> {
         folder.join("team"),
     )?;
     write_paused_request(bench, folder)?;
-    const FUZZ_CASES: usize = 1000;
+    const FUZZ_CASES: usize = 300;
     let (fuzz, cases) =
         (&*format!("fuzz --seed 1 --cases {FUZZ_CASES}"), Some((FUZZ_CASES, "cases")));
     for (name, arguments, handles) in [

@@ -20,6 +20,7 @@
 mod comparison;
 mod event;
 mod excerpt;
+mod occurred;
 mod replay;
 mod report;
 mod tally;

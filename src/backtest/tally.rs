@@ -10,15 +10,16 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::event::Event;
+use super::occurred::Occurred;
 use super::report::RuleIds;
 use super::{
-    Backtest, Conflict, Counts, Difference, Gap, MissingFact, Occurrences, Recorded, Report, Row,
-    RuleCounts, Stall,
+    Backtest, Counts, Difference, Gap, MissingFact, Occurrences, Recorded, Report, Row, RuleCounts,
+    Stall,
 };
-use crate::conflicts::{Finding, TooManyFindings};
+use crate::conflicts::TooManyFindings;
 use crate::engine::{Decider, Decision, Engine, Names, Status};
 use crate::json::utf16_order;
-use crate::model::{Builtin, Id, Rule};
+use crate::model::Builtin;
 
 /// The counts that a comparison needs of both rulebooks.
 pub(super) struct Basics<'r> {
@@ -64,11 +65,7 @@ pub(super) struct Tally<'r> {
     by_role: ByName<Counts>,
     matched: Vec<u64>,
     stalls: IndexMap<(Decider, Status), Occurrences, RandomState>,
-    findings: &'r [Finding],
-    /// The place of each finding, by its rules in order; a single rule is paired with itself.
-    finding_of: HashMap<[Id<Rule>; 2], usize>,
-    /// By a finding's place: when it first occurred, and how often.
-    occurred: HashMap<usize, (String, Occurrences)>,
+    occurred: Occurred<'r>,
     gaps: ByName<Occurrences>,
     missing: ByName<Occurrences>,
     differences: Vec<Difference<'r>>,
@@ -78,9 +75,6 @@ pub(super) struct Tally<'r> {
 impl<'r> Tally<'r> {
     pub fn new(backtest: Backtest<'r>) -> Result<Self, TooManyFindings> {
         let findings = backtest.rulebook.findings()?;
-        let ends = |finding: &Finding| {
-            Some([*finding.rules().iter().min()?, *finding.rules().iter().max()?])
-        };
         Ok(Self {
             basics: Basics::new(backtest.rulebook),
             examples: backtest.examples,
@@ -88,13 +82,7 @@ impl<'r> Tally<'r> {
             by_role: ByName::default(),
             matched: vec![0; backtest.rulebook.rules().len()],
             stalls: IndexMap::default(),
-            findings,
-            finding_of: findings
-                .iter()
-                .enumerate()
-                .filter_map(|(place, finding)| Some((ends(finding)?, place)))
-                .collect(),
-            occurred: HashMap::default(),
+            occurred: Occurred::new(backtest.rulebook, findings, backtest.examples),
             gaps: ByName::default(),
             missing: ByName::default(),
             differences: Vec::new(),
@@ -121,21 +109,8 @@ impl<'r> Tally<'r> {
                 occurrences.examples.push(at.into());
             }
         };
-        let matches = decision.matches();
-        for (place, &first) in matches.iter().enumerate() {
-            self.matched[first.index()] += 1;
-            for &finding in
-                matches[place..].iter().filter_map(|&second| self.finding_of.get(&[first, second]))
-            {
-                note(
-                    &mut self
-                        .occurred
-                        .entry(finding)
-                        .or_insert_with(|| (at.into(), Occurrences::default()))
-                        .1,
-                );
-            }
-        }
+        decision.matches().iter().for_each(|rule| self.matched[rule.index()] += 1);
+        self.occurred.add(at, decision.matches());
         for reason in decision.reasons() {
             if let Some(status) = status.filter(|status| !status.may_run()) {
                 note(self.stalls.entry((reason, status)).or_default());
@@ -201,18 +176,6 @@ impl<'r> Tally<'r> {
             status,
             occurrences,
         });
-        let conflicts = self.occurred.into_iter().sorted_by_key(|&(place, _)| place).map(
-            |(place, (first_at, occurrences))| {
-                let finding @ Finding { kind, severity, .. } = self.findings[place];
-                Conflict {
-                    kind,
-                    severity,
-                    rule_ids: finding.described(engine).rule_ids(),
-                    first_at,
-                    occurrences,
-                }
-            },
-        );
         let by_name = |counts: ByName<Counts>| {
             counts.into_iter().sorted_by(|a, b| utf16_order(&a.0, &b.0)).collect()
         };
@@ -224,7 +187,7 @@ impl<'r> Tally<'r> {
             by_role: by_name(self.by_role),
             by_rule: by_rule.collect(),
             would_stall: stalls.collect(),
-            conflicts_occurred: conflicts.collect(),
+            conflicts_occurred: self.occurred.finish(engine),
             gaps: most_frequent_first(self.gaps)
                 .map(|(action, occurrences)| Gap { dialect, action, occurrences })
                 .collect(),
