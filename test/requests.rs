@@ -53,3 +53,15 @@ fn a_refusal_does_not_reword_the_checks_that_passed() {
     let decision = rulebook.evaluate(&Node::from(&request));
     assert_eq!((decision.trace.len(), &*decision.trace[0].reason), (2, "The role lists it."));
 }
+
+#[test]
+fn what_several_rules_lack_is_named_once() {
+    let rule = |id| {
+        let history = json!([{"tools": "pay", "withinMinutes": 5, "op": ">=", "value": 1}]);
+        json!({"id": id, "history": history, "then": {"answer": "deny"}})
+    };
+    let rulebook = load(&desk(json!([rule("first"), rule("second")])));
+    let request = call("pay", "bank", json!({"amount": 1}));
+    let request = rulebook.read(&(&request).into());
+    assert_eq!(request.decide().missing().unwrap(), ["now", "history"]);
+}

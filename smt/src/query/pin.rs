@@ -136,3 +136,28 @@ fn read(
         matches.iter().filter(|&&(_, matches)| holds(matches)).map(|&(rule, _)| rule).collect();
     Pinned { matches, unapproved, approved }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::book::tests::book;
+
+    #[test]
+    fn requests_that_meet_many_long_lists_keep_their_answers() {
+        let listing = |rule: usize| {
+            let values = Vec::from_fn(300, |value| (300 * rule + value).to_string());
+            json!({"when": [{"fact": "payee", "op": "in", "values": values}]})
+        };
+        let paying = |payee: usize| {
+            json!({
+                "principal": {"id": "p"}, "participant": {"id": "c", "kind": "agent", "roleId": "clerk"},
+                "tool": "pay", "scope": "bank", "facts": {"payee": payee.to_string()},
+                "history": [], "now": "2026-10-05T12:00Z",
+            })
+        };
+        let pinned = book((0..6).map(listing)).pin(&[1799, 0, 1800, 601].map(paying));
+        let matches: Vec<_> = pinned.into_iter().map(|it| it.unwrap().unwrap().matches).collect();
+        assert_eq!(matches, [vec![5], vec![0], vec![], vec![2]]);
+    }
+}
