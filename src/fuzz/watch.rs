@@ -85,6 +85,7 @@ fn only_one_long_task_runs_out_of_patience() {
     };
     assert_eq!([ticks(Check::Findings, 2), ticks(Check::Findings, 2)], [None; 2]);
     assert!(watch.tick(patience).is_none());
+    assert!(ticks(Check::Crosscheck, 9).is_none());
     assert_eq!(ticks(Check::Findings, 3), Some((7, Check::Findings)));
     assert_eq!(
         [9, 10].map(|count| ticks(Check::SelfDiff, count)),
